@@ -1,0 +1,3 @@
+//! PHP source text to the compiler's own tree. Nothing here knows what a name refers to.
+
+pub mod ast;

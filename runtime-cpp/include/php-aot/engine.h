@@ -1,0 +1,21 @@
+// What the program's host (main, the SAPI, the bundle) needs in order to run compiled code.
+#pragma once
+
+namespace php {
+
+// One compiled PHP file. Generated code defines it as `extern "C" const php::Unit SYMBOL`.
+struct Unit;
+
+// Runs `body` on a stack that is large enough for deep recursion, and returns its result.
+int run_on_large_stack(int (*body)(int argc, char** argv), int argc, char** argv);
+
+// Makes Zend enter native code. Call it between module start-up and request start-up.
+void start_engine();
+
+// Call it before each compilation of the unit's skeleton.
+void load_unit(const Unit& unit);
+
+// With PHP_AOT_STATS=1, lists on stderr the code that ran on the VM. Call it after request shutdown.
+void report_statistics();
+
+}  // namespace php
