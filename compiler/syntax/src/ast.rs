@@ -158,7 +158,7 @@ pub struct Function {
     pub body: Body,
     /// The `function` or `fn` keyword.
     pub keyword: Span,
-    /// From the doc comment that Zend would attach, else the first attribute or modifier, to the last token.
+    /// From a doc comment right before it, else the first attribute or modifier, to the last token.
     pub span: Span,
 }
 
@@ -221,7 +221,7 @@ pub struct Class {
     pub constants: Vec<ClassConstant>,
     pub properties: Vec<Property>,
     pub methods: Vec<Function>,
-    /// From the doc comment that Zend would attach, else the first attribute or modifier, to the closing
+    /// From a doc comment right before it, else the first attribute or modifier, to the closing
     /// brace. An anonymous class starts at its `new`.
     pub span: Span,
 }

@@ -1,0 +1,229 @@
+use mago_syntax::ast as mago;
+use mago_syntax::ast::{ModifierSequenceExt, Sequence};
+use php_aot_diagnostics::Span;
+
+use super::{Converter, identifier, name, variable_name, written_name};
+use crate::ast::{
+    Body, Capture, Class, ClassConstant, ClassKind, Function, Modifiers, Name, Parameter, Property, TypeHint,
+};
+use crate::span;
+
+/// What every kind of function has.
+struct Signature<'a> {
+    keyword: &'a mago::Keyword<'a>,
+    returns_reference: bool,
+    parameters: &'a mago::FunctionLikeParameterList<'a>,
+    return_type: Option<&'a mago::FunctionLikeReturnTypeHint<'a>>,
+    span: Span,
+}
+
+/// mago's four kinds of function share field names, but no type.
+macro_rules! signature {
+    ($node:ident, $keyword:ident) => {
+        Signature {
+            keyword: &$node.$keyword,
+            returns_reference: $node.ampersand.is_some(),
+            parameters: &$node.parameter_list,
+            return_type: $node.return_type_hint.as_ref(),
+            span: span($node),
+        }
+    };
+}
+
+impl Converter<'_> {
+    pub(super) fn named_function(&mut self, function: &mago::Function) -> Function {
+        let body = self.block_body(&function.body);
+        Function {
+            name: Some(identifier(&function.name)),
+            ..self.function(signature!(function, function), body)
+        }
+    }
+
+    fn method(&mut self, method: &mago::Method) -> Function {
+        let body = match &method.body {
+            mago::MethodBody::Abstract(_) => Body::Abstract,
+            mago::MethodBody::Concrete(block) => self.block_body(block),
+        };
+        Function {
+            name: Some(identifier(&method.name)),
+            modifiers: modifiers(&method.modifiers),
+            ..self.function(signature!(method, function), body)
+        }
+    }
+
+    pub(super) fn closure(&mut self, closure: &mago::Closure) -> Function {
+        let body = self.block_body(&closure.body);
+        let captures = closure.use_clause.iter().flat_map(|clause| clause.variables.iter());
+        Function {
+            modifiers: Modifiers { is_static: closure.r#static.is_some(), ..Modifiers::default() },
+            captures: captures
+                .map(|it| Capture { name: variable_name(&it.variable), by_reference: it.ampersand.is_some() })
+                .collect(),
+            ..self.function(signature!(closure, function), body)
+        }
+    }
+
+    pub(super) fn arrow_function(&mut self, function: &mago::ArrowFunction) -> Function {
+        let value = self.operand(function.expression);
+        let body = Body::Arrow { value: Box::new(value.expression), span: value.outer };
+        Function {
+            modifiers: Modifiers { is_static: function.r#static.is_some(), ..Modifiers::default() },
+            ..self.function(signature!(function, r#fn), body)
+        }
+    }
+
+    fn block_body(&mut self, block: &mago::Block) -> Body {
+        Body::Block { statements: self.block(block), span: span(block) }
+    }
+
+    fn function(&mut self, signature: Signature, body: Body) -> Function {
+        Function {
+            name: None,
+            modifiers: Modifiers::default(),
+            returns_reference: signature.returns_reference,
+            parameters: signature.parameters.parameters.iter().map(|it| self.parameter(it)).collect(),
+            captures: Vec::new(),
+            return_type: signature.return_type.map(|it| self.hint(&it.hint)),
+            body,
+            keyword: span(signature.keyword),
+            span: self.with_doc_comment(signature.span),
+        }
+    }
+
+    fn parameter(&mut self, parameter: &mago::FunctionLikeParameter) -> Parameter {
+        if let Some(hooks) = &parameter.hooks {
+            self.unsupported("a property hook", span(hooks));
+        }
+        Parameter {
+            name: variable_name(&parameter.variable),
+            hint: parameter.hint.as_ref().map(|hint| self.hint(hint)),
+            default: parameter.default_value.as_ref().map(|default| self.expression(default.value)),
+            by_reference: parameter.ampersand.is_some(),
+            variadic: parameter.ellipsis.is_some(),
+            promotion: (!parameter.modifiers.is_empty()).then(|| modifiers(&parameter.modifiers)),
+        }
+    }
+
+    fn hint(&self, hint: &mago::Hint) -> TypeHint {
+        match hint {
+            mago::Hint::Parenthesized(it) => self.hint(it.hint),
+            mago::Hint::Nullable(it) => TypeHint::Nullable(Box::new(self.hint(it.hint))),
+            mago::Hint::Union(it) => {
+                let members = [it.left, it.right].into_iter().flat_map(|side| match self.hint(side) {
+                    TypeHint::Union(members) => members,
+                    member => vec![member],
+                });
+                TypeHint::Union(members.collect())
+            }
+            mago::Hint::Intersection(it) => {
+                let members = [it.left, it.right].into_iter().flat_map(|side| match self.hint(side) {
+                    TypeHint::Intersection(members) => members,
+                    member => vec![member],
+                });
+                TypeHint::Intersection(members.collect())
+            }
+            _ => TypeHint::Named(self.name_at(span(hint))),
+        }
+    }
+
+    pub(super) fn name_at(&self, span: Span) -> Name {
+        written_name(&self.source[span.range()], span)
+    }
+
+    /// Grows `span` back to the nearest doc comment, if only blanks and comments lie between them.
+    fn with_doc_comment(&self, declaration: Span) -> Span {
+        let before = self.trivia.partition_point(|trivia| span(trivia).start < declaration.start);
+        let mut start = declaration.start;
+        for trivia in self.trivia[..before].iter().rev() {
+            if span(trivia).end != start {
+                break;
+            }
+            start = span(trivia).start;
+            if trivia.kind == mago::TriviaKind::DocBlockComment && trivia.value[3].is_ascii_whitespace() {
+                return Span::new(start, declaration.end);
+            }
+        }
+        declaration
+    }
+
+    pub(super) fn class(&mut self, class: &mago::Class) -> Class {
+        Class {
+            modifiers: modifiers(&class.modifiers),
+            parent: parent(class.extends.as_ref()),
+            ..self.class_like(ClassKind::Class, Some(&class.name), &class.members, span(class))
+        }
+    }
+
+    pub(super) fn anonymous_class(&mut self, class: &mago::AnonymousClass) -> Class {
+        Class {
+            modifiers: modifiers(&class.modifiers),
+            parent: parent(class.extends.as_ref()),
+            span: span(class),
+            ..self.class_like(ClassKind::Class, None, &class.members, span(class))
+        }
+    }
+
+    pub(super) fn interface(&mut self, it: &mago::Interface) -> Class {
+        self.class_like(ClassKind::Interface, Some(&it.name), &it.members, span(it))
+    }
+
+    pub(super) fn trait_declaration(&mut self, it: &mago::Trait) -> Class {
+        self.class_like(ClassKind::Trait, Some(&it.name), &it.members, span(it))
+    }
+
+    pub(super) fn enum_declaration(&mut self, it: &mago::Enum) -> Class {
+        self.class_like(ClassKind::Enum, Some(&it.name), &it.members, span(it))
+    }
+
+    fn class_like(
+        &mut self,
+        kind: ClassKind,
+        name: Option<&mago::LocalIdentifier>,
+        members: &Sequence<mago::ClassLikeMember>,
+        whole: Span,
+    ) -> Class {
+        let (mut constants, mut properties, mut methods) = (Vec::new(), Vec::new(), Vec::new());
+        for member in members.iter() {
+            match member {
+                mago::ClassLikeMember::Method(method) => methods.push(self.method(method)),
+                mago::ClassLikeMember::Constant(group) => constants.extend(group.items.iter().map(|it| {
+                    ClassConstant { name: identifier(&it.name), value: self.expression(it.value) }
+                })),
+                mago::ClassLikeMember::Property(mago::Property::Plain(group)) => {
+                    properties.extend(group.items.iter().map(|item| Property {
+                        name: variable_name(item.variable()),
+                        modifiers: modifiers(&group.modifiers),
+                        hint: group.hint.as_ref().map(|hint| self.hint(hint)),
+                    }));
+                }
+                mago::ClassLikeMember::Property(mago::Property::Hooked(property)) => {
+                    self.unsupported("a property hook", span(&property.hook_list));
+                }
+                mago::ClassLikeMember::TraitUse(_) | mago::ClassLikeMember::EnumCase(_) => {}
+            }
+        }
+        Class {
+            kind,
+            name: name.map(identifier),
+            modifiers: Modifiers::default(),
+            parent: None,
+            constants,
+            properties,
+            methods,
+            span: self.with_doc_comment(whole),
+        }
+    }
+}
+
+fn parent(extends: Option<&mago::Extends>) -> Option<Name> {
+    extends?.types.first().map(name)
+}
+
+fn modifiers(written: &Sequence<mago::Modifier>) -> Modifiers {
+    Modifiers {
+        is_static: written.contains_static(),
+        is_final: written.contains_final(),
+        is_private: written.contains_private(),
+        is_readonly: written.contains_readonly(),
+    }
+}

@@ -1,0 +1,79 @@
+//! mago's tree to ours.
+
+mod declaration;
+mod expression;
+mod operator;
+mod statement;
+mod string;
+
+use mago_syntax::ast as mago;
+use php_aot_diagnostics::{Diagnostic, Span};
+
+use crate::ast::{ExpressionKind, File, Identifier, Name, NameKind};
+use crate::{MAX_CHAIN, span};
+
+pub fn file(program: &mago::Program) -> Result<File, Vec<Diagnostic>> {
+    let mut converter = Converter {
+        source: program.source_text,
+        trivia: program.trivia.as_slice(),
+        depth: 0,
+        halted: false,
+        errors: Vec::new(),
+    };
+    let statements = converter.statements(program.statements.as_slice());
+    if converter.errors.is_empty() { Ok(File { statements }) } else { Err(converter.errors) }
+}
+
+struct Converter<'a> {
+    source: &'a [u8],
+    trivia: &'a [mago::Trivia<'a>],
+    /// At least the number of expressions around the current one.
+    depth: usize,
+    halted: bool,
+    errors: Vec<Diagnostic>,
+}
+
+impl Converter<'_> {
+    /// Records the error and gives a placeholder, so that one run reports them all.
+    fn unsupported(&mut self, what: &str, at: Span) -> ExpressionKind {
+        self.errors.push(Diagnostic::error(format!("{what} is not supported")).at(at));
+        ExpressionKind::Int(0)
+    }
+
+    /// Runs `convert` that many `levels` further down, unless that is past the limit.
+    fn nested<T>(&mut self, levels: usize, convert: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth + levels > MAX_CHAIN {
+            return None;
+        }
+        self.depth += levels;
+        let converted = convert(self);
+        self.depth -= levels;
+        Some(converted)
+    }
+}
+
+fn join(first: Span, last: Span) -> Span {
+    Span::new(first.start, last.end)
+}
+
+fn name(identifier: &mago::Identifier) -> Name {
+    written_name(identifier.value(), span(identifier))
+}
+
+fn written_name(text: &[u8], span: Span) -> Name {
+    let (kind, text) = match text.split_at_checked(b"namespace\\".len()) {
+        Some((prefix, rest)) if prefix.eq_ignore_ascii_case(b"namespace\\") => (NameKind::Relative, rest),
+        _ => {
+            text.strip_prefix(b"\\").map_or((NameKind::Plain, text), |rest| (NameKind::FullyQualified, rest))
+        }
+    };
+    Name { text: text.to_vec(), kind, span }
+}
+
+fn identifier(word: &mago::LocalIdentifier) -> Identifier {
+    Identifier { text: word.value.to_vec(), span: span(word) }
+}
+
+fn variable_name(variable: &mago::DirectVariable) -> Identifier {
+    Identifier { text: variable.name[1..].to_vec(), span: span(variable) }
+}
