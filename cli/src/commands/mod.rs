@@ -1,0 +1,41 @@
+//! The list of commands. Each has a module with its arguments and a `run`.
+
+mod packages;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use php_aot_manifest::Project;
+use php_aot_support::Reporter;
+
+use crate::shell::Shell;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Packages(packages::Command),
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<ExitCode> {
+        match self {
+            Self::Packages(command) => command.run(context),
+        }
+    }
+}
+
+/// What every command is given.
+pub struct Context<'a> {
+    pub shell: &'a Shell,
+    pub cwd: PathBuf,
+}
+
+impl Context<'_> {
+    /// The project around the working folder. Its manifest's warnings are shown.
+    pub fn project(&self) -> Result<Project> {
+        let project = Project::containing(&self.cwd)?;
+        project.manifest.warnings.iter().for_each(|warning| self.shell.problem(warning));
+        Ok(project)
+    }
+}

@@ -1,0 +1,71 @@
+//! The settings of a build, which only `php-aot.toml` can hold.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// A program that the project builds.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with a name and a path")]
+pub struct Program {
+    /// The name of the executable.
+    pub name: String,
+    /// The entry script, from the project's folder.
+    pub path: PathBuf,
+}
+
+impl Program {
+    /// The program of an entry in Composer's `bin`, named after its file.
+    pub(crate) fn at(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        Self { name: file.strip_suffix(".php").unwrap_or(&file).into(), path }
+    }
+}
+
+/// The PHP that the project's programs run on.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Runtime {
+    /// The minor version of PHP, such as "8.2".
+    pub php: Option<String>,
+    /// Extensions to load beyond those that the dependencies and the code name.
+    pub extensions: Vec<String>,
+    /// php.ini settings of the program.
+    pub ini: BTreeMap<String, IniValue>,
+}
+
+/// The value of a php.ini setting.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string, number or boolean; quote a key that has a dot in it")]
+pub enum IniValue {
+    Switch(bool),
+    Integer(i64),
+    Number(f64),
+    Text(String),
+}
+
+/// As PHP stores the setting.
+impl fmt::Display for IniValue {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Switch(on) => u8::from(*on).fmt(formatter),
+            Self::Integer(value) => value.fmt(formatter),
+            Self::Number(value) => value.fmt(formatter),
+            Self::Text(value) => value.fmt(formatter),
+        }
+    }
+}
+
+/// Changes to the set of files that a program carries.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Embed {
+    /// Patterns, as in .gitignore, of files to carry although they are hidden or ignored.
+    pub include: Vec<String>,
+    /// Patterns, as in .gitignore, of files to leave out.
+    pub exclude: Vec<String>,
+}
