@@ -1,6 +1,7 @@
 //! The list of commands. Each has a module with its arguments and a `run`.
 
 mod packages;
+mod programs;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,12 +15,15 @@ use crate::shell::Shell;
 #[derive(clap::Subcommand)]
 pub enum Command {
     #[command(flatten)]
+    Programs(programs::Command),
+    #[command(flatten)]
     Packages(packages::Command),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
+            Self::Programs(command) => command.run(context),
             Self::Packages(command) => command.run(context),
         }
     }

@@ -26,7 +26,7 @@ pub const MAX_NESTING: usize = 512;
 pub const MAX_CHAIN: usize = 50_000;
 
 /// A thread's stack that is enough to parse, walk and drop any tree within the limits.
-pub const STACK_SIZE: usize = 256 << 20;
+pub const STACK_SIZE: usize = 512 << 20;
 
 /// Parses as PHP does with `short_open_tag` off.
 pub fn parse(source: &[u8]) -> Result<ast::File, Vec<Diagnostic>> {

@@ -1,0 +1,53 @@
+//! The commands that build and run programs.
+
+mod build;
+mod doctor;
+
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result};
+use php_aot_support::{Reporter, files};
+
+use self::build::{BuildOptions, Purpose};
+use super::Context;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Compile the project, or a script, to an executable
+    Build(BuildOptions),
+    /// Build the project, or a script, and run it
+    Run {
+        #[command(flatten)]
+        options: BuildOptions,
+        /// Arguments for the program
+        #[arg(last = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Remove the project's target folder
+    Clean,
+    /// Check that PHP and a C++ compiler are ready for building
+    Doctor,
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<ExitCode> {
+        match self {
+            Self::Build(options) => drop(options.build(context, Purpose::Keep)?),
+            Self::Run { options, arguments } => {
+                let program = options.build(context, Purpose::Run)?;
+                // Taking this process's place hands over its input, signals and exit status.
+                let error = std::process::Command::new(&program).args(arguments).exec();
+                return Err(error).with_context(|| format!("cannot run {}", program.display()));
+            }
+            Self::Clean => {
+                let target = context.project()?.target_dir();
+                files::remove(&target)?;
+                context.shell.status("Removed", &target.display().to_string());
+            }
+            Self::Doctor => return doctor::run(context),
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,26 @@
+// PHP, started as its own command line starts it.
+#pragma once
+
+#include <string_view>
+
+namespace php::host {
+
+struct Settings {
+    // As in php.ini. No other file of settings is read.
+    std::string_view ini;
+    // Lines of `key=value`, each read as `php -d` reads it.
+    std::string_view overrides;
+    // What `PHP_BINARY` names.
+    const char* php_binary;
+};
+
+// Both exit the process if PHP cannot start.
+void start_module(const Settings& settings);
+// The script's path takes the place of `argv[0]`.
+void start_request(const char* script, int argc, char** argv);
+
+// Runs the shutdown functions and destructors, and gives the exit status.
+int finish_request();
+void finish_module();
+
+}  // namespace php::host

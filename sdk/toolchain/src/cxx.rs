@@ -1,0 +1,102 @@
+//! The C++ compiler, and the flags that everything is compiled with.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use php_aot_support::{Failure, variable};
+
+use crate::{Key, Stamp, process};
+
+/// Zend's errors are not C++ exceptions, its values alias freely, and PHP never fuses `a * b + c`.
+const LANGUAGE_FLAGS: [&str; 6] =
+    ["-std=c++20", "-fno-exceptions", "-fno-rtti", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-pie"];
+
+const SANITIZER_FLAGS: [&str; 4] =
+    ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer", "-g1"];
+
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub struct Mode {
+    pub optimize: bool,
+    /// With AddressSanitizer and UBSan.
+    pub sanitize: bool,
+}
+
+impl Mode {
+    fn sanitizer_flags(self) -> &'static [&'static str] {
+        if self.sanitize { &SANITIZER_FLAGS } else { &[] }
+    }
+
+    pub(crate) fn flags(self) -> Vec<&'static str> {
+        [&LANGUAGE_FLAGS[..], &[if self.optimize { "-O2" } else { "-O0" }], self.sanitizer_flags()].concat()
+    }
+}
+
+/// The compiler found fault with its input. This is what it said.
+#[derive(Debug)]
+pub struct Rejected(pub String);
+
+impl fmt::Display for Rejected {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.0.trim_end())
+    }
+}
+
+impl std::error::Error for Rejected {}
+
+pub struct Cxx {
+    pub path: PathBuf,
+    pub(crate) key: Key,
+    /// gold links a small program in half the time of the default linker.
+    has_gold: bool,
+}
+
+impl Cxx {
+    pub fn find() -> Result<Self> {
+        let name = variable("CXX").unwrap_or_else(|| "g++".into());
+        let path = process::find(&name).ok_or_else(|| {
+            Failure::new(format!("cannot find the C++ compiler `{name}`"))
+                .with_hint("on Debian or Ubuntu: apt install g++")
+                .with_hint("CXX names another compiler, which must be GCC 12 or later")
+        })?;
+        Ok(Self { key: Key::of(Stamp::of(&path)), path, has_gold: process::find("ld.gold").is_some() })
+    }
+
+    pub fn version(&self) -> Result<String> {
+        let text = process::read_text(Command::new(&self.path).arg("--version"))?;
+        Ok(text.lines().next().unwrap_or_default().into())
+    }
+
+    pub(crate) fn compiler(&self, mode: Mode) -> Command {
+        let mut command = Command::new(&self.path);
+        // Its messages are read for the word `error`.
+        command.env("LC_ALL", "C").args(mode.flags()).arg("-pipe");
+        command
+    }
+
+    /// `inputs` are objects and assembly files, and end with PHP's `library`.
+    pub(crate) fn link(&self, mode: Mode, inputs: &[PathBuf], library: &Path, output: &Path) -> Result<()> {
+        let mut command = Command::new(&self.path);
+        command.args(mode.sanitizer_flags()).args(["-no-pie", "-fno-use-linker-plugin"]);
+        command.args(self.has_gold.then_some("-fuse-ld=gold")).args(inputs).arg(library);
+        command.args(["-Xlinker", "-rpath", "-Xlinker"]).args(library.parent());
+        // Loading the C++ library would be a tenth of a small program's start-up.
+        command.args(["-static-libstdc++", "-static-libgcc", "-o"]).arg(output);
+        process::read(&mut command).map(drop)
+    }
+}
+
+pub(crate) fn run_compiler(command: &mut Command) -> Result<()> {
+    let output = process::run(command)?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    if output.status.success() {
+        Ok(())
+    } else if said.contains(": error: ") || said.contains("internal compiler error") {
+        Err(Rejected(said.into()).into())
+    } else {
+        let failure =
+            Failure::new(format!("the C++ compiler stopped ({})\n{}", output.status, said.trim_end()));
+        Err(failure.with_hint("check the free disk space; if memory ran out, try `-j 1`").into())
+    }
+}

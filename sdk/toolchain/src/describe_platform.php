@@ -1,0 +1,33 @@
+<?php
+
+// Prints the compiler's `Platform`: the built-in functions and constants that a program is sure to have.
+
+declare(strict_types=1);
+
+$functions = [];
+foreach (get_defined_functions()['internal'] as $name) {
+    $function = new ReflectionFunction($name);
+    $functions[$name] = [
+        'by_reference' => array_map(
+            fn (ReflectionParameter $parameter): bool => $parameter->isPassedByReference(),
+            $function->getParameters(),
+        ),
+        'variadic' => $function->isVariadic(),
+        'returns' => (string) $function->getReturnType(),
+    ];
+}
+
+// Reading a deprecated constant has an effect, so its value may not stand in for it.
+$constants = array_filter(
+    get_defined_constants(),
+    function (mixed $value, string $name): bool {
+        error_clear_last();
+        return is_int(@constant($name)) && error_get_last() === null;
+    },
+    ARRAY_FILTER_USE_BOTH,
+);
+
+echo json_encode(
+    ['version_id' => PHP_VERSION_ID, 'functions' => $functions, 'integer_constants' => $constants],
+    JSON_THROW_ON_ERROR,
+);

@@ -1,0 +1,80 @@
+//! Asks questions of the PHP that a program will run on, through `runtime-cpp/tools/inspector.cpp`.
+
+use std::io::{BufWriter, Seek, Write};
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::pack::without_tag;
+use crate::{Bucket, Cache, Key, Toolchain, process};
+
+/// `E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR`
+const FATAL_LEVELS: u32 = 1 | 4 | 16 | 64;
+
+/// An error or warning that Zend raises when it compiles a file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ZendProblem {
+    pub level: u32,
+    pub line: u32,
+    pub message: Vec<u8>,
+}
+
+impl ZendProblem {
+    pub fn is_fatal(&self) -> bool {
+        self.level & FATAL_LEVELS != 0
+    }
+}
+
+#[derive(Hash)]
+pub struct Inspector {
+    program: PathBuf,
+    ini: String,
+    overrides: String,
+}
+
+impl Inspector {
+    /// `ini` is as in php.ini, and `overrides` as in `PHP_AOT_INI`.
+    pub fn new(toolchain: &Toolchain, ini: String, overrides: String) -> Result<Self> {
+        Ok(Self { program: toolchain.inspector_program()?, ini, overrides })
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.arg(format!("{}display_errors=0\nlog_errors=1\n", self.ini)).arg(&self.overrides);
+        command
+    }
+
+    /// The compiler's `Platform`, as JSON.
+    pub fn platform(&self, cache: &Cache) -> Result<Vec<u8>> {
+        let code = without_tag(include_str!("describe_platform.php"));
+        let path = cache.path(Bucket::Packs, &Key::of((self, code)));
+        Cache::ensure(&path, |made| Ok(fs_err::write(made, process::read(self.command().arg(code))?)?))?;
+        Ok(fs_err::read(path)?)
+    }
+
+    /// What Zend says about each of the files, which are given by name and text.
+    pub fn check(&self, files: &[(&str, &[u8])]) -> Result<Vec<Vec<ZendProblem>>> {
+        let mut problems = vec![Vec::new(); files.len()];
+        if files.is_empty() {
+            return Ok(problems);
+        }
+        let mut input = BufWriter::new(tempfile::tempfile()?);
+        for field in files.iter().flat_map(|(name, text)| [name.as_bytes(), text]) {
+            input.write_all(&u32::try_from(field.len())?.to_ne_bytes())?;
+            input.write_all(field)?;
+        }
+        input.rewind()?;
+        let answer = process::read(self.command().stdin(input.into_inner()?))?;
+        let fields: Vec<_> = answer.split(|&byte| byte == 0).collect();
+        let number =
+            |field: &[u8]| String::from_utf8_lossy(field).parse::<u32>().context("PHP's answer is garbled");
+        for [file, level, line, message] in fields.as_chunks().0 {
+            let problem =
+                ZendProblem { level: number(level)?, line: number(line)?, message: message.to_vec() };
+            problems[number(file)? as usize].push(problem);
+        }
+        Ok(problems)
+    }
+}
