@@ -1,0 +1,18 @@
+<?xml version="1.0"?>
+<ruleset name="php-aot">
+    <file>.</file>
+    <arg name="extensions" value="php,inc"/>
+    <exclude-pattern type="relative">^target/</exclude-pattern>
+    <!-- The way these files are written is what they test. -->
+    <exclude-pattern>tests/language/source/</exclude-pattern>
+
+    <rule ref="PSR12"/>
+
+    <!-- A test is one file that declares things and then uses them. -->
+    <rule ref="PSR1.Files.SideEffects">
+        <exclude-pattern>/tests/</exclude-pattern>
+    </rule>
+    <rule ref="PSR1.Classes.ClassDeclaration">
+        <exclude-pattern>/tests/</exclude-pattern>
+    </rule>
+</ruleset>

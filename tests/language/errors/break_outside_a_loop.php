@@ -1,0 +1,5 @@
+<?php
+
+// @fails 'break' not in the 'loop' or 'switch' context
+
+break;

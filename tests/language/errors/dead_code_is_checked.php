@@ -1,0 +1,10 @@
+<?php
+
+// @fails Cannot re-assign $this
+
+function never_called()
+{
+    if (false) {
+        $this = 1;
+    }
+}

@@ -1,0 +1,20 @@
+<?php
+
+// @warns Undefined variable $second
+
+function lines($object)
+{
+    $sum = $first
+        + $second;
+    $list = [
+        $third,
+        $object
+            ->a
+            ->b,
+    ];
+    return strlen(
+        $fourth
+    );
+}
+
+lines(null);

@@ -1,0 +1,10 @@
+<?php
+
+// @runs
+
+function café($été)
+{
+    return "ÿ$été" . __FUNCTION__;
+}
+
+echo bin2hex(café("à"));

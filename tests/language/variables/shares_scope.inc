@@ -1,0 +1,5 @@
+<?php
+
+$included = $number;
+unset($name);
+return __LINE__;
