@@ -1,5 +1,5 @@
-// The PHP that built programs run on, for the build to ask questions of. It is not the system's `php`,
-// which may have other extensions linked in.
+// The PHP that built programs run on, for the build to ask questions of. One start of it checks any
+// number of files, where `php -l` takes one.
 //
 //     inspector INI OVERRIDES CODE    runs CODE
 //     inspector INI OVERRIDES         compiles the files on stdin, without running them

@@ -236,7 +236,7 @@ STATEMENTS = {
     """),
 }
 
-CONTROL = (
+CONTROL: tuple[str, ...] = (
     "if (<bool>) {\n<block>}",
     "if (<bool>) {\n<block>} elseif (<any>) {\n<block>} else {\n<block>}",
     "if (<test>($x)) {\n<block>} else {\n<block>}",

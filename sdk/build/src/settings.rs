@@ -83,11 +83,14 @@ impl Settings {
         )
     }
 
-    /// The value of a switch that acts at compile time, if it is set.
-    pub fn switch(&self, key: &str) -> Option<bool> {
+    /// The value of a setting that acts at compile time, if it is set.
+    pub fn value(&self, key: &str) -> Option<&str> {
         let overridden = self.overrides.iter().map(|line| key_and_value(line)).rfind(|line| line.0 == key);
-        let value =
-            overridden.map(|line| line.1).or(self.values.get(key).map(String::as_str))?.to_lowercase();
+        overridden.map(|line| line.1).or(self.values.get(key).map(String::as_str))
+    }
+
+    pub fn switch(&self, key: &str) -> Option<bool> {
+        let value = self.value(key)?.to_lowercase();
         Some(
             ["on", "yes", "true"].contains(&value.as_str())
                 || value.parse::<i64>().is_ok_and(|number| number != 0),

@@ -76,7 +76,14 @@ impl<'a> Translator<'a> {
 
     pub fn platform(&self) -> Result<Platform> {
         let json = self.inspector.platform(&self.context.toolchain.cache)?;
-        serde_json::from_slice(&json).context("PHP's list of its functions is garbled")
+        let mut platform: serde_json::Value =
+            serde_json::from_slice(&json).context("PHP's list of its functions is garbled")?;
+        if let Some(functions) = platform["functions"].as_object_mut() {
+            for name in self.settings.value("disable_functions").unwrap_or_default().split([',', ' ']) {
+                functions.remove(name);
+            }
+        }
+        Ok(serde_json::from_value(platform)?)
     }
 
     pub fn translate<'s>(&self, scripts: &'s [Script]) -> Result<Vec<Unit<'s>>> {

@@ -13,6 +13,8 @@ use crate::{Bucket, Cache, Key, Toolchain, process};
 /// `E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR`
 const FATAL_LEVELS: u32 = 1 | 4 | 16 | 64;
 
+const ALL_ENABLED: &str = "disable_functions=\ndisable_classes=";
+
 /// An error or warning that Zend raises when it compiles a file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ZendProblem {
@@ -40,17 +42,21 @@ impl Inspector {
         Ok(Self { program: toolchain.inspector_program()?, ini, overrides })
     }
 
-    fn command(&self) -> Command {
+    fn command(&self, more_overrides: &str) -> Command {
         let mut command = Command::new(&self.program);
-        command.arg(format!("{}display_errors=0\nlog_errors=1\n", self.ini)).arg(&self.overrides);
+        command
+            .arg(format!("{}display_errors=0\nlog_errors=1\n", self.ini))
+            .arg(format!("{}\n{more_overrides}", self.overrides));
         command
     }
 
-    /// The compiler's `Platform`, as JSON.
+    /// The compiler's `Platform`, as JSON. It includes the functions that the settings disable.
     pub fn platform(&self, cache: &Cache) -> Result<Vec<u8>> {
         let code = without_tag(include_str!("describe_platform.php"));
         let path = cache.path(Bucket::Packs, &Key::of((self, code)));
-        Cache::ensure(&path, |made| Ok(fs_err::write(made, process::read(self.command().arg(code))?)?))?;
+        Cache::ensure(&path, |made| {
+            Ok(fs_err::write(made, process::read(self.command(ALL_ENABLED).arg(code))?)?)
+        })?;
         Ok(fs_err::read(path)?)
     }
 
@@ -66,7 +72,7 @@ impl Inspector {
             input.write_all(field)?;
         }
         input.rewind()?;
-        let answer = process::read(self.command().stdin(input.into_inner()?))?;
+        let answer = process::read(self.command("").stdin(input.into_inner()?))?;
         let fields: Vec<_> = answer.split(|&byte| byte == 0).collect();
         let number =
             |field: &[u8]| String::from_utf8_lossy(field).parse::<u32>().context("PHP's answer is garbled");

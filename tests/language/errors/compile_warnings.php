@@ -11,6 +11,7 @@ function never_called($a)
     return "${a}";
 }
 
+// phpcs:ignore PEAR.Functions.ValidDefaultValue -- the deprecation is what is tested
 function declaration($optional = 1, $required)
 {
     return "${required}";

@@ -5,6 +5,7 @@
 namespace App\Inner;
 
 use function strtoupper as upper;
+
 use const PHP_INT_SIZE as SIZE;
 
 require __DIR__ . '/../support/helpers.inc';

@@ -28,7 +28,8 @@ class Derived extends Base
 
 $total = 10;
 counter();
-show(counter(), $total, $made, Base::next(), Derived::next(), (new ReflectionFunction('counter'))->getStaticVariables());
+show(counter(), $total, $made, Base::next(), Derived::next());
+show((new ReflectionFunction('counter'))->getStaticVariables());
 $GLOBALS['fresh']['k'] = 1;
 unset($GLOBALS['total']);
 show($fresh, isset($total), isset($GLOBALS['made']), $_SERVER['argc']);
