@@ -55,7 +55,7 @@ int compile_each() {
             return 1;
         }
         if (status != 0) {
-            const char* message = "PHP itself crashes on this file, whose code is probably nested too deeply";
+            const char* message = "PHP itself crashes on this file";
             printf("%u%c%d%c0%c%s%c", file_index, 0, E_COMPILE_ERROR, 0, 0, message, 0);
             fflush(stdout);
         }

@@ -8,10 +8,13 @@ use php_aot_syntax::ast::{
     Arguments, BinaryOperator, Expression, ExpressionKind, IncludeKind, MagicConstant,
 };
 use php_aot_syntax::walk::{Visitor, walk_expression, walk_statements};
-use php_aot_toolchain::{Bucket, Cache, Key};
+use php_aot_toolchain::{Bucket, Inspector, Key, Toolchain, ZendProblem};
 use serde::{Deserialize, Serialize};
 
 use crate::Context;
+
+/// A file of this many bytes cannot nest deeply enough to fill the parser's stack.
+const TOO_SMALL_TO_OVERFLOW: usize = 100_000;
 
 #[derive(Serialize, Deserialize)]
 pub struct Survey {
@@ -21,7 +24,7 @@ pub struct Survey {
 }
 
 pub struct Surveyor<'a> {
-    cache: &'a Cache,
+    toolchain: &'a Toolchain<'a>,
     entry_folder: &'a Path,
     /// The extension of each function, class and constant, by the first word of its name.
     owners: HashMap<&'a [u8], &'a str>,
@@ -37,7 +40,7 @@ impl<'a> Surveyor<'a> {
             words.map(|word| (word.as_bytes(), extension.name.as_str()))
         });
         Self {
-            cache: &context.toolchain.cache,
+            toolchain: &context.toolchain,
             entry_folder,
             owners: owners.collect(),
             extensions: extensions.iter().map(|extension| extension.name.as_str()).collect(),
@@ -46,12 +49,23 @@ impl<'a> Surveyor<'a> {
     }
 
     pub fn survey(&self, path: &Path, text: &[u8]) -> Result<Survey> {
-        self.cache.remember(Bucket::Surveys, &Key::of((&self.key, path, text)), || {
-            Ok(Survey {
-                includes: includes(path, text, self.entry_folder),
-                extensions: self.extensions(text),
-            })
+        self.toolchain.cache.remember(Bucket::Surveys, &Key::of((&self.key, path, text)), || {
+            let includes = if self.is_safe_to_parse(text)? {
+                includes(path, text, self.entry_folder)
+            } else {
+                BTreeSet::new()
+            };
+            Ok(Survey { includes, extensions: self.extensions(text) })
         })
+    }
+
+    /// mago bounds most kinds of nesting, and Zend bounds all of them.
+    fn is_safe_to_parse(&self, text: &[u8]) -> Result<bool> {
+        if text.len() <= TOO_SMALL_TO_OVERFLOW {
+            return Ok(true);
+        }
+        let zend = Inspector::new(self.toolchain, "short_open_tag=0\n".into(), String::new())?;
+        Ok(!zend.check(&[("file", text)])?[0].iter().any(ZendProblem::is_too_deep))
     }
 
     /// Goes by words, since a name counts in a string too, as in `function_exists('mb_strlen')`.

@@ -167,11 +167,12 @@ impl<'a> Translator<'a> {
             match outcome {
                 Outcome::Invalid(error) if script.is_required => {
                     errors += 1;
-                    reporter.problem(&on_line(
-                        script,
-                        error.line,
-                        Diagnostic::error(String::from_utf8_lossy(&error.message)),
-                    ));
+                    let mut diagnostic = Diagnostic::error(String::from_utf8_lossy(&error.message));
+                    if error.is_too_deep() {
+                        diagnostic =
+                            diagnostic.with_help("the code is nested too deeply for PHP; split it up");
+                    }
+                    reporter.problem(&on_line(script, error.line, diagnostic));
                 }
                 Outcome::Invalid(error) => {
                     let why = String::from_utf8_lossy(&error.message);

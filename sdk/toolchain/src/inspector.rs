@@ -27,6 +27,11 @@ impl ZendProblem {
     pub fn is_fatal(&self) -> bool {
         self.level & FATAL_LEVELS != 0
     }
+
+    /// Whether Zend gave up on the file's nesting. The inspector puts a crash on line 0.
+    pub fn is_too_deep(&self) -> bool {
+        self.message == b"memory exhausted" || self.line == 0
+    }
 }
 
 #[derive(Hash)]

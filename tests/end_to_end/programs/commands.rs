@@ -99,6 +99,14 @@ fn bytecode_is_reported_and_can_be_denied() {
 }
 
 #[test]
+fn nesting_past_what_php_takes_is_an_error() {
+    for opening in ["$", "(", "if (1) "] {
+        let folder = Folder::with(&[("a.php", &format!("<?php {}a;", opening.repeat(2_000_000)))]);
+        folder.tool("build a.php").fails_with(&["a.php:1", "nested too deeply"]);
+    }
+}
+
+#[test]
 fn short_tags_follow_the_setting() {
     let folder = Folder::with(&[("a.php", "<? echo 1;")]);
     let with = |setting| folder.tool("run a.php").env("PHP_AOT_INI", setting).succeeds().stdout;
