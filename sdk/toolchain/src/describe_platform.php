@@ -18,14 +18,13 @@ foreach (get_defined_functions()['internal'] as $name) {
 }
 
 // Reading a deprecated constant has an effect, so its value may not stand in for it.
-$constants = array_filter(
-    get_defined_constants(),
-    function (mixed $value, string $name): bool {
-        error_clear_last();
-        return is_int(@constant($name)) && error_get_last() === null;
-    },
-    ARRAY_FILTER_USE_BOTH,
-);
+$constants = [];
+foreach (array_keys(get_defined_constants()) as $name) {
+    error_clear_last();
+    if (is_int(@constant($name)) && error_get_last() === null) {
+        $constants[$name] = constant($name);
+    }
+}
 
 echo json_encode(
     ['version_id' => PHP_VERSION_ID, 'functions' => $functions, 'integer_constants' => $constants],

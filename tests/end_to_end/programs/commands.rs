@@ -100,8 +100,8 @@ fn bytecode_is_reported_and_can_be_denied() {
 
 #[test]
 fn nesting_past_what_php_takes_is_an_error() {
-    for opening in ["$", "(", "if (1) "] {
-        let folder = Folder::with(&[("a.php", &format!("<?php {}a;", opening.repeat(2_000_000)))]);
+    for (opening, depth) in [("$", 3_000_000), ("(", 20_000), ("if (1) ", 20_000)] {
+        let folder = Folder::with(&[("a.php", &format!("<?php {}a;", opening.repeat(depth)))]);
         folder.tool("build a.php").fails_with(&["a.php:1", "nested too deeply"]);
     }
 }
