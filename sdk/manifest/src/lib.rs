@@ -5,6 +5,7 @@ mod composer;
 mod config;
 mod document;
 mod json_outline;
+pub mod php_json;
 mod project;
 mod settings;
 mod toml;
