@@ -57,6 +57,7 @@ impl Transport {
     }
 }
 
+#[expect(deprecated, reason = "the other provider, AWS-LC, adds minutes of C to every installation")]
 fn builder() -> ClientBuilder {
     // This fails only where the other client has already done it.
     let _ = rustls::crypto::ring::default_provider().install_default();

@@ -1,44 +1,36 @@
 //! Runs a project's scripts, and says when only Composer can.
 
-use anyhow::Result;
-use php_aot_manifest::Project;
-use php_aot_package::Package;
-use php_aot_support::Reporter;
+mod callback;
+pub mod environment;
+mod hand_over;
+mod runner;
+mod step;
 
-/// The scripts of a project. Those of its dependencies never run.
-pub struct Scripts<'a> {
-    pub project: &'a Project,
-    pub reporter: &'a dyn Reporter,
-    /// False with `--no-scripts`.
-    pub enabled: bool,
-    /// False with `--no-dev`.
-    pub dev: bool,
-}
+pub use hand_over::{NeedsComposer, check_plugins};
+pub use runner::Scripts;
 
-impl Scripts<'_> {
-    /// Runs the scripts of an event such as `pre-update-cmd`. The error has the failing script's exit code.
-    pub fn fire(&self, _event: &str) -> Result<()> {
-        Ok(())
-    }
-
-    /// Fails with `NeedsComposer` if a script of one of these events needs Composer's classes. `main` answers
-    /// that error by running the same command line with Composer, so call this before anything is written.
-    pub fn check(&self, _events: &[&str]) -> Result<()> {
-        Ok(())
-    }
-}
-
-/// The events of `install`, in order. The installer fires those about packages and the autoloader.
-pub const INSTALL_EVENTS: &[&str] = &[];
+/// The events of `dump-autoload`.
+pub const AUTOLOAD_EVENTS: &[&str] = &["pre-autoload-dump", "post-autoload-dump"];
+/// The events of `install`. The installer fires those about packages and the autoloader.
+pub const INSTALL_EVENTS: &[&str] = EVENTS.split_at(EVENTS.len() - 2).0;
 /// The events of `update`, `add` and `remove`.
-pub const UPDATE_EVENTS: &[&str] = &[];
+pub const UPDATE_EVENTS: &[&str] = EVENTS.split_at(2).1;
 
-/// Fails with `NeedsComposer` if one of `packages` is an allowed plugin. Not called with `--no-plugins`.
-/// Call it on the lock's packages at the start, and on the solver's answer before writing it.
-pub fn check_plugins<'a>(
-    _project: &Project,
-    _packages: impl IntoIterator<Item = &'a Package>,
-    _reporter: &dyn Reporter,
-) -> Result<()> {
-    Ok(())
-}
+const EVENTS: &[&str] = &[
+    "pre-install-cmd",
+    "post-install-cmd",
+    "pre-pool-create",
+    "pre-file-download",
+    "post-file-download",
+    "pre-operations-exec",
+    "pre-package-install",
+    "post-package-install",
+    "pre-package-update",
+    "post-package-update",
+    "pre-package-uninstall",
+    "post-package-uninstall",
+    "pre-autoload-dump",
+    "post-autoload-dump",
+    "pre-update-cmd",
+    "post-update-cmd",
+];
