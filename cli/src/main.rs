@@ -1,6 +1,7 @@
 //! The `php-aot` binary: arguments, progress and output.
 
 mod commands;
+mod hand_over;
 mod shell;
 
 use std::path::PathBuf;
@@ -38,5 +39,5 @@ fn run(arguments: Arguments, shell: &Shell) -> Result<ExitCode> {
         std::env::set_current_dir(folder).with_context(|| format!("cannot enter {}", folder.display()))?;
     }
     let cwd = std::env::current_dir().context("the working folder is gone")?;
-    arguments.command.run(&Context { shell, cwd })
+    arguments.command.run(&Context { shell, cwd }).or_else(|error| hand_over::recover(error, shell))
 }

@@ -2,6 +2,7 @@
 
 mod packages;
 mod programs;
+mod projects;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -18,6 +19,8 @@ pub enum Command {
     Programs(programs::Command),
     #[command(flatten)]
     Packages(packages::Command),
+    #[command(flatten)]
+    Projects(projects::Command),
 }
 
 impl Command {
@@ -25,6 +28,7 @@ impl Command {
         match self {
             Self::Programs(command) => command.run(context),
             Self::Packages(command) => command.run(context),
+            Self::Projects(command) => command.run(context),
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard};
 
@@ -51,4 +53,32 @@ pub fn command(project: &Project, program: impl AsRef<OsStr>) -> Result<Command>
         .find(|path| path.is_file());
     command.envs(on_path.map(|php| ("PHP_BINARY", php)));
     Ok(command)
+}
+
+/// The commands of the dependencies and the project's own `bin` entries, by name.
+pub fn provided_commands(project: &Project) -> BTreeMap<String, PathBuf> {
+    let installed = project.bin_dir().read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let own = project.manifest.package.bin.as_slice().iter().map(|path| project.root.join(path));
+    installed.chain(own).filter_map(|path| Some((path.file_name()?.to_str()?.into(), path))).collect()
+}
+
+/// As [`command`], for a file that may lack the permission to run.
+pub fn file_command(project: &Project, file: &Path) -> Result<Command> {
+    let mut words = interpreter_of(file).into_iter().map(OsString::from).chain([file.into()]);
+    let mut command = command(project, words.next().unwrap_or_default())?;
+    command.args(words);
+    Ok(command)
+}
+
+/// The words that go before `file` to run it. There are none if the system can run it as it is.
+pub(crate) fn interpreter_of(file: &Path) -> Vec<String> {
+    let mut start = Vec::new();
+    let _ = std::fs::File::open(file).and_then(|file| file.take(256).read_to_end(&mut start));
+    let start = String::from_utf8_lossy(&start);
+    let is_executable = file.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0);
+    match start.lines().next().and_then(|first| first.strip_prefix("#!")) {
+        _ if is_executable && !start.starts_with("<?") => Vec::new(),
+        Some(interpreter) => interpreter.split_whitespace().map(String::from).collect(),
+        None => vec![php().to_string_lossy().into()],
+    }
 }

@@ -146,10 +146,9 @@ impl<'a> Scripts<'a> {
         let Some(path) = programs.find(|path| path.rsplit('/').next() == Some(first)) else {
             return line.into();
         };
-        let code = std::fs::read(self.project.root.join(path)).unwrap_or_default();
-        let code = String::from_utf8_lossy(&code);
-        let interpreter = code.lines().next().and_then(|first| first.strip_prefix("#!")).unwrap_or("php");
-        format!("{interpreter} {} {rest}", quote(&format!("./{path}")))
+        let path = self.project.root.join(path);
+        let words = environment::interpreter_of(&path).into_iter().chain([path.to_string_lossy().into()]);
+        format!("{} {rest}", words.map(|word| quote(&word)).collect::<Vec<_>>().join(" "))
     }
 
     fn wait_for(&self, mut command: Command) -> Result<u8> {

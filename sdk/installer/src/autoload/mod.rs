@@ -8,15 +8,15 @@ mod render;
 mod rules;
 
 use anyhow::Result;
-use php_aot_manifest::Project;
-use php_aot_package::{Package, RootPackage};
+use php_aot_manifest::{Config, Project};
+use php_aot_package::{Lock, Package, RootPackage};
 use php_aot_scripts::Scripts;
 use php_aot_support::Reporter;
 
 use self::class_map::ClassMap;
 use self::render::Output;
 use self::rules::Rules;
-use crate::Installed;
+use crate::{Installed, runtime_data};
 
 /// Flags of the command line. The project's `config` is applied on top of them.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +27,20 @@ pub struct AutoloadOptions {
     pub apcu_prefix: Option<String>,
     /// Patterns of `--ignore-platform-req`; `--ignore-platform-reqs` is `*`.
     pub ignored_platform: Vec<String>,
+}
+
+impl AutoloadOptions {
+    #[must_use]
+    pub fn with_settings(&self, config: &Config) -> Self {
+        let is_set = |key| config.flag(key, false);
+        let authoritative = self.authoritative || is_set("classmap-authoritative");
+        Self {
+            optimize: self.optimize || authoritative || is_set("optimize-autoloader"),
+            authoritative,
+            apcu: self.apcu || self.apcu_prefix.is_some() || is_set("apcu-autoloader"),
+            ..self.clone()
+        }
+    }
 }
 
 /// The counts of what was found, and warned of.
@@ -54,7 +68,11 @@ impl Autoloader<'_> {
         options: &AutoloadOptions,
     ) -> Result<AutoloadReport> {
         self.scripts.fire("pre-autoload-dump")?;
-        let options = self.configured(options);
+        let options = options.with_settings(&self.project.config);
+        // `install` has written it, unless there has been none yet.
+        if !self.project.vendor_dir().join("composer/installed.php").exists() {
+            runtime_data::write(self.project, self.root, installed, &Lock::default())?;
+        }
         let (rules, classes) = self.survey(installed, dev, &options)?;
         let platform_check = platform_check::render(self.project, self.root, installed, &options);
         Output { project: self.project, rules: &rules, classes: &classes, options: &options, platform_check }
@@ -73,19 +91,8 @@ impl Autoloader<'_> {
         dev: bool,
         options: &AutoloadOptions,
     ) -> Result<AutoloadReport> {
-        let (_, classes) = self.survey(installed, dev, &self.configured(options))?;
+        let (_, classes) = self.survey(installed, dev, &options.with_settings(&self.project.config))?;
         Ok(classes.report(&self.project.root, self.reporter))
-    }
-
-    fn configured(&self, options: &AutoloadOptions) -> AutoloadOptions {
-        let is_set = |key| self.project.config.flag(key, false);
-        let authoritative = options.authoritative || is_set("classmap-authoritative");
-        AutoloadOptions {
-            optimize: options.optimize || authoritative || is_set("optimize-autoloader"),
-            authoritative,
-            apcu: options.apcu || options.apcu_prefix.is_some() || is_set("apcu-autoloader"),
-            ..options.clone()
-        }
     }
 
     fn survey(

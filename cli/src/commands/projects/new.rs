@@ -1,0 +1,56 @@
+//! `new` and `init`.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use php_aot_scaffold::{Scaffold, TEMPLATES, Template};
+use php_aot_support::{Failure, Reporter, files};
+
+use crate::commands::Context;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The kind of project
+    #[arg(long, default_value = "app", value_parser = templates())]
+    template: &'static Template,
+    /// The package's name, as vendor/project [default: from the user's and the folder's names]
+    #[arg(long)]
+    name: Option<String>,
+    /// One line on what the project does
+    #[arg(long)]
+    description: Option<String>,
+    /// The SPDX identifier of its licence
+    #[arg(long)]
+    license: Option<String>,
+    /// The version control to set up
+    #[arg(long, default_value = "git", value_parser = ["git", "none"])]
+    vcs: String,
+}
+
+fn templates() -> impl TypedValueParser<Value = &'static Template> {
+    PossibleValuesParser::new(TEMPLATES.iter().map(|template| template.name))
+        .map(|name| TEMPLATES.iter().find(|template| template.name == name).expect("clap has checked it"))
+}
+
+impl Options {
+    pub fn create(&self, context: &Context, folder: &Path) -> Result<()> {
+        let is_free = !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        let failure = Failure::new(format!("{} already exists", folder.display()));
+        ensure!(is_free, failure.with_hint("to start a project among existing files, use `php-aot init`"));
+        self.adopt(context, folder)
+    }
+
+    pub fn adopt(&self, context: &Context, folder: &Path) -> Result<()> {
+        let scaffold = Scaffold {
+            template: self.template,
+            name: self.name.as_deref(),
+            description: self.description.as_deref(),
+            license: self.license.as_deref(),
+            with_git: self.vcs == "git",
+        };
+        let name = scaffold.create(&files::normalize(&context.cwd.join(folder)))?;
+        context.shell.status("Created", &format!("{name} in {}", folder.display()));
+        Ok(())
+    }
+}

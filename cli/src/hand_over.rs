@@ -1,0 +1,36 @@
+//! Repeats the command line with Composer, when a command finds that only Composer can do the work.
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use php_aot_scripts::NeedsComposer;
+
+use crate::shell::Shell;
+
+/// Any other error is passed on.
+pub fn recover(error: anyhow::Error, shell: &Shell) -> Result<ExitCode> {
+    let needs: NeedsComposer = error.downcast()?;
+    Ok(needs.hand_over(&for_composer(std::env::args_os().skip(1)), shell)?.into())
+}
+
+/// Composer says `require` for `add`, and is started in the right folder already.
+fn for_composer(mut arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let (mut translated, mut has_command) = (Vec::new(), false);
+    while let Some(argument) = arguments.next() {
+        match &*argument.to_string_lossy() {
+            "--" => translated.extend([argument.clone()].into_iter().chain(&mut arguments)),
+            "-d" | "--working-dir" => drop(arguments.next()),
+            text if text.starts_with("-d") || text.starts_with("--working-dir=") => {}
+            text => {
+                translated.push(if text == "add" && !has_command {
+                    "require".into()
+                } else {
+                    argument.clone()
+                });
+                has_command |= !text.starts_with('-');
+            }
+        }
+    }
+    translated
+}

@@ -1,0 +1,105 @@
+//! Starts projects from the embedded templates.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use php_aot_manifest::{Document, Format, Project, TOML_FILE};
+use php_aot_support::{Failure, files, variable};
+use toml_edit::{DocumentMut, value};
+
+/// The manifest's first line points editors here.
+const SCHEMA_FILE: &str = ".php-aot/schema.json";
+const IGNORED: [&str; 3] = ["/target/", "/vendor/", "/auth.json"];
+
+pub struct Template {
+    pub name: &'static str,
+    manifest: &'static str,
+    files: &'static [(&'static str, &'static str)],
+}
+
+pub const TEMPLATES: &[Template] = &[Template {
+    name: "app",
+    manifest: include_str!("../../../templates/app/php-aot.toml"),
+    files: &[("src/main.php", include_str!("../../../templates/app/src/main.php"))],
+}];
+
+pub struct Scaffold<'a> {
+    pub template: &'a Template,
+    /// As `vendor/project`, or just `project`. The default is the folder's name.
+    pub name: Option<&'a str>,
+    pub description: Option<&'a str>,
+    pub license: Option<&'a str>,
+    /// Whether to make a git repository, unless the folder is inside one.
+    pub with_git: bool,
+}
+
+impl Scaffold<'_> {
+    /// Makes the absolute `folder` a project, and gives the package's name. Files that are there stay.
+    pub fn create(&self, folder: &Path) -> Result<String> {
+        for manifest in [TOML_FILE, "composer.json"] {
+            let failure = Failure::new(format!("{} already has a {manifest}", folder.display()));
+            ensure!(!folder.join(manifest).exists(), failure.with_hint("it is ready for `php-aot install`"));
+        }
+        let name = self.package_name(folder);
+        let manifest = self.manifest(&name)?;
+        let document =
+            Document { path: folder.join(TOML_FILE), format: Format::Toml, text: manifest.clone() };
+        Project::with_document(folder, document)?;
+
+        for (path, content) in self.template.files.iter().filter(|(path, _)| !folder.join(path).exists()) {
+            files::write(&folder.join(path), content)?;
+        }
+        files::write(&folder.join(SCHEMA_FILE), php_aot_manifest::schema())?;
+        if self.with_git {
+            if git2::Repository::discover(folder).is_err() {
+                git2::Repository::init(folder)?;
+            }
+            extend_ignore_file(&folder.join(".gitignore"))?;
+        }
+        // The manifest comes last: until it is there, a run that was cut short can be repeated.
+        files::write(&folder.join(TOML_FILE), manifest)?;
+        Ok(name)
+    }
+
+    fn package_name(&self, folder: &Path) -> String {
+        let project = match self.name {
+            Some(name) if name.contains('/') => return name.into(),
+            Some(name) => name.into(),
+            None => slug(&folder.file_name().unwrap_or_default().to_string_lossy()),
+        };
+        let vendor = ["COMPOSER_DEFAULT_VENDOR", "USER"].into_iter().find_map(variable);
+        format!("{}/{project}", slug(&vendor.unwrap_or_default()))
+    }
+
+    fn manifest(&self, name: &str) -> Result<String> {
+        let mut manifest: DocumentMut = self.template.manifest.parse()?;
+        for (key, text) in
+            [("name", Some(name)), ("description", self.description), ("license", self.license)]
+        {
+            if let Some(text) = text {
+                manifest["package"][key] = value(text);
+            }
+        }
+        Ok(manifest.to_string())
+    }
+}
+
+/// `text` as one half of a package's name.
+fn slug(text: &str) -> String {
+    let words = text.split(|character: char| !character.is_ascii_alphanumeric());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "app".into() } else { words.join("-").to_lowercase() }
+}
+
+fn extend_ignore_file(path: &Path) -> Result<()> {
+    let mut content = files::read_if_present(path)?.unwrap_or_default();
+    let old = String::from_utf8_lossy(&content).into_owned();
+    let ending = if old.contains("\r\n") { "\r\n" } else { "\n" };
+    let is_listed =
+        |entry: &str| old.lines().any(|line| line.trim().trim_matches('/') == entry.trim_matches('/'));
+    for entry in IGNORED.into_iter().filter(|entry| !is_listed(entry)) {
+        let opening = if content.last().is_none_or(|last| *last == b'\n') { "" } else { ending };
+        content.extend([opening, entry, ending].concat().bytes());
+    }
+    files::write_document(path, content)
+}
