@@ -401,6 +401,8 @@ pub struct Argument {
     pub name: Option<Identifier>,
     pub value: Expression,
     pub spread: bool,
+    /// The value, with any parentheses around it.
+    pub span: Span,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -294,13 +294,12 @@ impl Converter<'_> {
     }
 
     fn arguments(&mut self, list: Option<&mago::ArgumentList>) -> Arguments {
-        let argument = |argument: &mago::Argument| match argument {
-            mago::Argument::Positional(it) => {
-                Argument { name: None, value: self.expression(it.value), spread: it.ellipsis.is_some() }
-            }
-            mago::Argument::Named(it) => {
-                Argument { name: Some(identifier(&it.name)), value: self.expression(it.value), spread: false }
-            }
+        let argument = |argument: &mago::Argument| {
+            let (name, value, spread) = match argument {
+                mago::Argument::Positional(it) => (None, it.value, it.ellipsis.is_some()),
+                mago::Argument::Named(it) => (Some(identifier(&it.name)), it.value, false),
+            };
+            Argument { name, value: self.expression(value), spread, span: crate::span(value) }
         };
         Arguments::List(list.iter().flat_map(|list| list.arguments.iter()).map(argument).collect())
     }

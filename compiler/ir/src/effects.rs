@@ -1,0 +1,91 @@
+//! What an instruction does besides giving its result, as far as its operands' types tell.
+
+use php_aot_semantic::Type;
+use php_aot_syntax::ast::BinaryOperator;
+
+use crate::helper::{Effect, Parameter, Returns};
+use crate::{Change, Function, Instruction, Op, Operator, Shape, Value};
+
+impl Function {
+    /// Whether it may warn, throw or run other code.
+    pub fn can_throw(&self, instruction: &Instruction) -> bool {
+        let ty = |index: usize| self.ty(instruction.operands[index]);
+        match instruction.op {
+            Op::Read { quiet, .. } => !quiet && ty(0).may_be(Type::UNDEFINED),
+            Op::Define(_, Change::Assign | Change::Bind) => ty(0).may_be(Type::DESTRUCTIBLE),
+            Op::Define(_, Change::Update(operator)) => !is_silent(operator, ty(0), ty(1)),
+            Op::Release => match self.values[instruction.operands[0]].shape {
+                Shape::Php => ty(0).may_be(Type::DESTRUCTIBLE),
+                shape => shape != Shape::Silence,
+            },
+            Op::Binary(operator) => !is_silent(Operator::Binary(operator), ty(0), ty(1)),
+            Op::VerifyReturn(_) | Op::Call { .. } => true,
+            Op::Helper(helper) => match helper.effect {
+                Effect::Pure | Effect::Writes | Effect::Raises => false,
+                Effect::Throws => true,
+                Effect::ThrowsUnless(safe) => helper
+                    .explicit_parameters()
+                    .enumerate()
+                    .any(|(index, parameter)| parameter != Parameter::Plain && !ty(index).is(safe)),
+            },
+            Op::Load(_) | Op::Address(_) | Op::Define(..) | Op::Copy => false,
+            Op::Truthy | Op::Not | Op::IsType(_) | Op::StartGenerator | Op::Suspend => false,
+        }
+    }
+
+    /// Whether nothing is lost by dropping it when its result is unused.
+    pub fn is_removable(&self, instruction: &Instruction) -> bool {
+        let is_plain = |value: &Value| !self.needs_release(*value);
+        match instruction.op {
+            Op::Load(_) | Op::Address(_) | Op::Truthy | Op::Not | Op::IsType(_) => true,
+            Op::Read { .. } | Op::Binary(_) | Op::Copy => !self.can_throw(instruction),
+            Op::Define(variable, Change::Assign | Change::Bind | Change::Update(_)) => {
+                let variable = &self.variables[variable];
+                let is_observed = variable.is_pinned || variable.is_volatile;
+                !is_observed && instruction.operands.iter().all(is_plain) && !self.can_throw(instruction)
+            }
+            // These tell the function's exit what the slot may hold.
+            Op::Define(_, Change::ElementWritten | Change::MaybeReferenced | Change::Reload) => false,
+            Op::Define(_, Change::Narrow(_) | Change::Compared(_)) => true,
+            Op::Helper(helper) => helper.effect == Effect::Pure,
+            Op::Release | Op::VerifyReturn(_) | Op::Call { .. } | Op::StartGenerator | Op::Suspend => false,
+        }
+    }
+}
+
+impl Instruction {
+    pub fn consumed(&self) -> impl Iterator<Item = Value> {
+        let consumes = move |index: usize| match self.op {
+            Op::Define(_, Change::Assign | Change::Bind) => index == 1,
+            Op::Release | Op::VerifyReturn(_) | Op::Call { .. } => true,
+            Op::Helper(helper) => helper.explicit_parameters().nth(index) == Some(Parameter::Consume),
+            _ => false,
+        };
+        self.operands.iter().enumerate().filter(move |(index, _)| consumes(*index)).map(|(_, value)| *value)
+    }
+
+    pub fn owned_result(&self) -> Option<Value> {
+        self.result.filter(|_| match self.op {
+            Op::Copy | Op::Binary(_) | Op::VerifyReturn(_) | Op::Call { .. } => true,
+            Op::Helper(helper) => matches!(helper.returns, Returns::Owned(_) | Returns::Handle(_)),
+            _ => false,
+        })
+    }
+}
+
+/// Whether the operator neither warns nor throws on any operands of these types.
+fn is_silent(operator: Operator, left: Type, right: Type) -> bool {
+    use BinaryOperator as B;
+    let both = |ty: Type| left.is(ty) && right.is(ty);
+    let is_never_zero = right.is(Type::INT) && !right.may_be(Type::integers(0..=0));
+    match operator.arithmetic() {
+        B::Add | B::Subtract | B::Multiply | B::Power => both(Type::NUMBER),
+        B::Divide => left.is(Type::NUMBER) && is_never_zero,
+        B::Modulo => left.is(Type::INT) && is_never_zero,
+        B::ShiftLeft | B::ShiftRight => left.is(Type::INT) && right.is(Type::integers(0..=i64::MAX)),
+        B::BitAnd | B::BitOr | B::BitXor => both(Type::INT),
+        B::Identical | B::NotIdentical | B::Xor => true,
+        B::Concat | B::Equal | B::NotEqual | B::Spaceship => both(Type::SCALAR),
+        B::Less | B::LessOrEqual | B::Greater | B::GreaterOrEqual => both(Type::SCALAR),
+    }
+}

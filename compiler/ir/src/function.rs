@@ -1,0 +1,222 @@
+//! A function's tables, and the indices into them.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+use php_aot_semantic::{Constant, Type};
+use php_aot_syntax::ast::Bytes;
+
+use crate::{Instruction, Terminator};
+
+macro_rules! entity {
+    ($name:ident, $prefix:literal) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(u32);
+
+        impl From<usize> for $name {
+            fn from(index: usize) -> Self {
+                Self(index as u32)
+            }
+        }
+
+        impl From<$name> for usize {
+            fn from(entity: $name) -> Self {
+                entity.0 as usize
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                write!(out, concat!($prefix, "{}"), self.0)
+            }
+        }
+    };
+}
+
+entity!(Block, "b");
+entity!(Value, "v");
+entity!(Variable, "x");
+
+/// A vector that only `K` can index.
+#[derive(Clone, Debug)]
+pub struct Table<K, T>(Vec<T>, PhantomData<K>);
+
+impl<K, T> Default for Table<K, T> {
+    fn default() -> Self {
+        Self(Vec::new(), PhantomData)
+    }
+}
+
+impl<K: From<usize>, T> Table<K, T> {
+    pub fn push(&mut self, item: T) -> K {
+        self.0.push(item);
+        K::from(self.0.len() - 1)
+    }
+
+    pub fn keys(&self) -> impl DoubleEndedIterator<Item = K> + use<K, T> {
+        (0..self.0.len()).map(K::from)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (K, &T)> {
+        self.keys().zip(&self.0)
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut()
+    }
+
+    /// A table with the same keys, and `item` at each.
+    pub fn parallel<U: Clone>(&self, item: U) -> Table<K, U> {
+        Table(vec![item; self.0.len()], PhantomData)
+    }
+}
+
+impl<K: Into<usize>, T> Index<K> for Table<K, T> {
+    type Output = T;
+    fn index(&self, key: K) -> &T {
+        &self.0[key.into()]
+    }
+}
+
+impl<K: Into<usize>, T> IndexMut<K> for Table<K, T> {
+    fn index_mut(&mut self, key: K) -> &mut T {
+        &mut self.0[key.into()]
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub name: String,
+    /// The parameters come first.
+    pub variables: Table<Variable, VariableData>,
+    pub parameter_count: usize,
+    pub blocks: Table<Block, BlockData>,
+    pub values: Table<Value, ValueData>,
+    pub is_generator: bool,
+    /// Whether variables can be reached by name: through `$$name`, `compact` or `include`.
+    pub has_dynamic_scope: bool,
+    /// Whether the class that the code runs in is the same for every call, so that caches can be too.
+    pub has_fixed_scope: bool,
+    pub has_finally: bool,
+    /// The line of each `yield`, and whether it is a `yield from`.
+    pub yields: Vec<(u32, bool)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct VariableData {
+    /// `None` for one that lowering made up.
+    pub name: Option<Bytes>,
+    /// Its slot is always up to date, because a handler or a trace reads it there.
+    pub is_pinned: bool,
+    /// Other code may change it at any time, so it has no SSA versions.
+    pub is_volatile: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    /// Only a block that jumps lead to has parameters, or more than one predecessor.
+    pub parameters: Vec<Value>,
+    pub instructions: Vec<Instruction>,
+    pub terminator: Terminator,
+    /// Where an exception goes. Without a handler it leaves the function.
+    pub handler: Option<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ValueData {
+    pub shape: Shape,
+    /// What is known without inference, from a declaration or a helper's contract.
+    pub bound: Type,
+    pub ty: Type,
+    /// The variable that this is a version of.
+    pub home: Option<Variable>,
+    /// A literal belongs to no block.
+    pub literal: Option<Literal>,
+}
+
+/// A PHP value, or one of the runtime's handles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Php,
+    Class,
+    /// A function, with the object or class that it is called on.
+    Callee,
+    /// A call whose arguments are still being collected, some by name or by spreading.
+    OpenCall,
+    /// A new object whose constructor has not returned.
+    Instance,
+    Iteration,
+    /// The error level that `@` has replaced.
+    Silence,
+}
+
+#[derive(Clone, Debug)]
+pub enum Literal {
+    Constant(Constant),
+    /// What a variable holds before it is set. As a key, it stands for `[]`.
+    Undefined,
+    /// An enumerator of the runtime, such as `Mode::write`.
+    Symbol(&'static str),
+}
+
+impl ValueData {
+    pub fn new(shape: Shape, bound: Type) -> Self {
+        Self { shape, bound, ty: bound, home: None, literal: None }
+    }
+}
+
+impl Function {
+    pub const ENTRY: Block = Block(0);
+
+    pub fn ty(&self, value: Value) -> Type {
+        self.values[value].ty
+    }
+
+    pub fn constant(&self, value: Value) -> Option<&Constant> {
+        match &self.values[value].literal {
+            Some(Literal::Constant(constant)) => Some(constant),
+            _ => None,
+        }
+    }
+
+    pub fn add_literal(&mut self, literal: Literal) -> Value {
+        let ty = match &literal {
+            Literal::Constant(constant) => constant.ty(),
+            Literal::Undefined => Type::UNDEFINED,
+            Literal::Symbol(_) => Type::NULL,
+        };
+        self.values.push(ValueData { literal: Some(literal), ..ValueData::new(Shape::Php, ty) })
+    }
+
+    pub fn add_version(&mut self, variable: Variable, bound: Type) -> Value {
+        self.values.push(ValueData { home: Some(variable), ..ValueData::new(Shape::Php, bound) })
+    }
+
+    /// Whether the value is a machine integer, float or boolean.
+    pub fn is_unboxed(&self, value: Value) -> bool {
+        let ValueData { ty, home, .. } = self.values[value];
+        (ty.is(Type::INT) || ty.is(Type::FLOAT) || ty.is(Type::BOOL))
+            && !home.is_some_and(|home| self.variables[home].is_volatile)
+    }
+
+    /// Whether owning the value means having to release it.
+    pub fn needs_release(&self, value: Value) -> bool {
+        let data = &self.values[value];
+        match data.shape {
+            Shape::Php => data.ty.may_be(Type::COUNTED) && data.literal.is_none(),
+            Shape::Class => false,
+            _ => true,
+        }
+    }
+
+    /// Replaces every use of a value by what `replacement` gives for it.
+    pub fn replace_uses(&mut self, replacement: impl Fn(Value) -> Value) {
+        for block in self.blocks.values_mut() {
+            let operands = block.instructions.iter_mut().flat_map(|it| it.operands.iter_mut());
+            for value in operands.chain(block.terminator.operands_mut()) {
+                *value = replacement(*value);
+            }
+        }
+    }
+}

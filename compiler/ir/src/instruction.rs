@@ -1,0 +1,181 @@
+//! Instructions and terminators.
+
+use std::slice;
+
+use php_aot_semantic::Type;
+use php_aot_semantic::outline::BodyId;
+use php_aot_syntax::ast::{BinaryOperator, StepOperator};
+use smallvec::SmallVec;
+
+use crate::helper::Helper;
+use crate::{Block, Value, Variable};
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    pub op: Op,
+    pub operands: SmallVec<[Value; 4]>,
+    pub result: Option<Value>,
+    pub line: u32,
+}
+
+/// The operations that the optimizer reasons about. All others are [`Op::Helper`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    /// The variable's current version. SSA construction removes it, unless the variable is volatile.
+    Load(Variable),
+    /// `[version]`: where the variable is stored. A [`Op::Define`] follows if it is written there.
+    Address(Variable),
+    /// `[previous version, ..]`: a new version.
+    Define(Variable, Change),
+    /// `[version]`: borrows the value behind any reference. Undefined gives null, and a warning unless quiet.
+    Read { variable: Variable, quiet: bool },
+    /// `[value]`: an owned copy.
+    Copy,
+    /// `[owned value]`
+    Release,
+    /// `[left, right]`. Never `Concat` or `Xor`.
+    Binary(BinaryOperator),
+    /// `[value]`: as a boolean.
+    Truthy,
+    /// `[boolean]`
+    Not,
+    /// `[value]`
+    IsType(Type),
+    /// `[owned value]`: checks and coerces it against the return type, unless it is among the given types.
+    VerifyReturn(Type),
+    /// `[callee, owned arguments..]`. `target` is the callee's body, where that is certain.
+    Call { target: Option<BodyId>, keeps_reference: bool },
+    /// Makes the generator object, and goes on when that is first resumed.
+    StartGenerator,
+    /// Leaves a generator, and goes on when it is resumed.
+    Suspend,
+    Helper(&'static Helper),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Change {
+    /// `[owned value]`: assigns, through any reference.
+    Assign,
+    /// `[owned value]`: replaces what the slot holds, a reference too.
+    Bind,
+    /// `[value]`: a compound assignment, `++` or `--`.
+    Update(Operator),
+    /// An element was written through the variable's address.
+    ElementWritten,
+    /// The variable may have been turned into a reference.
+    MaybeReferenced,
+    /// The slot now holds anything within the result's bound.
+    Reload,
+    /// Nothing changes, but a branch has shown that the value is of this type.
+    Narrow(Type),
+    /// `[other]`: nothing changes, but a branch has shown that the value compares so to `other`.
+    Compared(BinaryOperator),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Binary(BinaryOperator),
+    Step(StepOperator),
+}
+
+impl Operator {
+    /// The runtime's enumerator.
+    pub fn symbol(self) -> &'static str {
+        use BinaryOperator as B;
+        match self {
+            Self::Binary(B::Add) => "Operator::add",
+            Self::Binary(B::Subtract) => "Operator::subtract",
+            Self::Binary(B::Multiply) => "Operator::multiply",
+            Self::Binary(B::Divide) => "Operator::divide",
+            Self::Binary(B::Modulo) => "Operator::modulo",
+            Self::Binary(B::Power) => "Operator::power",
+            Self::Binary(B::Concat) => "Operator::concat",
+            Self::Binary(B::ShiftLeft) => "Operator::shift_left",
+            Self::Binary(B::ShiftRight) => "Operator::shift_right",
+            Self::Binary(B::BitAnd) => "Operator::bit_and",
+            Self::Binary(B::BitOr) => "Operator::bit_or",
+            Self::Binary(B::BitXor) => "Operator::bit_xor",
+            Self::Binary(B::Xor) => "Operator::logical_xor",
+            Self::Binary(B::Equal) => "Operator::equal",
+            Self::Binary(B::NotEqual) => "Operator::not_equal",
+            Self::Binary(B::Identical) => "Operator::identical",
+            Self::Binary(B::NotIdentical) => "Operator::not_identical",
+            Self::Binary(B::Less) => "Operator::less",
+            Self::Binary(B::LessOrEqual) => "Operator::less_or_equal",
+            Self::Binary(B::Greater) => "Operator::greater",
+            Self::Binary(B::GreaterOrEqual) => "Operator::greater_or_equal",
+            Self::Binary(B::Spaceship) => "Operator::compare",
+            Self::Step(StepOperator::PreIncrement) => "Operator::increment",
+            Self::Step(StepOperator::PreDecrement) => "Operator::decrement",
+            Self::Step(StepOperator::PostIncrement) => "Operator::post_increment",
+            Self::Step(StepOperator::PostDecrement) => "Operator::post_decrement",
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.symbol().trim_start_matches("Operator::")
+    }
+
+    /// What it does to numbers. The right operand of a step is 1.
+    pub fn arithmetic(self) -> BinaryOperator {
+        match self {
+            Self::Binary(operator) => operator,
+            Self::Step(StepOperator::PreIncrement | StepOperator::PostIncrement) => BinaryOperator::Add,
+            Self::Step(_) => BinaryOperator::Subtract,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Terminator {
+    /// Consumes the arguments that are not versions.
+    Jump { target: Block, arguments: Vec<Value> },
+    Branch { condition: Value, then: Block, otherwise: Block },
+    /// On an integer.
+    Switch { subject: Value, cases: Vec<(i64, Block)>, default: Block },
+    /// Goes to `body`. The edge to `handler` stands for every throw that ends there.
+    Try { body: Block, handler: Block },
+    /// Consumes the value.
+    Return { value: Value, line: u32 },
+    /// Passes on the exception that is being thrown.
+    Unwind,
+    #[default]
+    Unreachable,
+}
+
+impl Terminator {
+    pub fn jump(target: Block) -> Self {
+        Self::Jump { target, arguments: Vec::new() }
+    }
+
+    pub fn successors(&self) -> SmallVec<[Block; 2]> {
+        match self {
+            Self::Jump { target, .. } => [*target].into_iter().collect(),
+            Self::Branch { then: first, otherwise: second, .. } | Self::Try { body: first, handler: second } => {
+                [*first, *second].into()
+            }
+            Self::Switch { cases, default, .. } => cases.iter().map(|case| case.1).chain([*default]).collect(),
+            Self::Return { .. } | Self::Unwind | Self::Unreachable => SmallVec::new(),
+        }
+    }
+
+    pub fn operands(&self) -> &[Value] {
+        match self {
+            Self::Jump { arguments, .. } => arguments,
+            Self::Branch { condition: value, .. }
+            | Self::Switch { subject: value, .. }
+            | Self::Return { value, .. } => slice::from_ref(value),
+            Self::Try { .. } | Self::Unwind | Self::Unreachable => &[],
+        }
+    }
+
+    pub fn operands_mut(&mut self) -> &mut [Value] {
+        match self {
+            Self::Jump { arguments, .. } => arguments,
+            Self::Branch { condition: value, .. }
+            | Self::Switch { subject: value, .. }
+            | Self::Return { value, .. } => slice::from_mut(value),
+            Self::Try { .. } | Self::Unwind | Self::Unreachable => &mut [],
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The values of constant expressions, where evaluating them could have no effect.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use php_aot_diagnostics::LineIndex;
+use php_aot_syntax::ast::{
+    ArrayItem, BinaryOperator, Bytes, ClassKind, ClassReference, Expression, ExpressionKind, MagicConstant, Name,
+    UnaryOperator,
+};
+
+use crate::outline::{Body, BodyKind, Class};
+use crate::{ClassName, Constant, ConstantArray, Key, Namespace, Outline, Platform};
+
+pub struct Evaluator<'a> {
+    pub outline: &'a Outline<'a>,
+    pub platform: &'a Platform,
+    pub lines: &'a LineIndex,
+    /// By the offset of each constant's name. An entry is `None` while it is worked out, which ends a cycle.
+    class_constants: RefCell<HashMap<u32, Option<Constant>>>,
+}
+
+/// Where an expression stands.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    namespace: &'a Namespace,
+    /// `None` in the value of a class constant.
+    body: Option<&'a Body<'a>>,
+    class: Option<&'a Class<'a>>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(outline: &'a Outline<'a>, platform: &'a Platform, lines: &'a LineIndex) -> Self {
+        Self { outline, platform, lines, class_constants: RefCell::default() }
+    }
+
+    pub fn evaluate(&self, expression: &Expression, body: &Body, namespace: &Namespace) -> Option<Constant> {
+        self.value(expression, Scope { namespace, body: Some(body), class: self.outline.certain_class(body) })
+    }
+
+    fn value(&self, expression: &Expression, scope: Scope) -> Option<Constant> {
+        use ExpressionKind as E;
+        match &expression.kind {
+            E::Int(value) => Some(Constant::Int(*value)),
+            E::Float(value) => Some(Constant::Float(*value)),
+            E::String(text) => Some(Constant::String(text.clone())),
+            E::Array(items) => self.array(items, scope),
+            E::Constant(name) => self.constant(name, scope),
+            E::Magic(MagicConstant::Line) => Some(Constant::Int(self.lines.line(expression.span.start).into())),
+            E::Magic(magic) => self.magic(*magic, scope).map(Constant::String),
+            E::Unary(UnaryOperator::Minus, operand) => {
+                self.value(operand, scope)?.binary(BinaryOperator::Multiply, &Constant::Int(-1))
+            }
+            E::Binary(operator, left, right) => {
+                self.value(left, scope)?.binary(*operator, &self.value(right, scope)?)
+            }
+            E::ClassConstant { class: ClassReference::Named(class), name } => match &name.kind {
+                E::String(name) => self.class_constant(&scope.namespace.class(class), name, scope),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn array(&self, items: &[Option<ArrayItem>], scope: Scope) -> Option<Constant> {
+        let mut array = ConstantArray::with_capacity(items.len());
+        let mut next_index = None;
+        for item in items {
+            let item = item.as_ref().filter(|item| !item.by_reference && !item.spread)?;
+            let key = match &item.key {
+                Some(key) => self.value(key, scope)?.to_key()?,
+                None => Key::Int(next_index.unwrap_or(0)),
+            };
+            if let Key::Int(index) = key {
+                next_index = next_index.max(Some(index.checked_add(1)?));
+            }
+            array.insert(key, self.value(&item.value, scope)?);
+        }
+        Some(Constant::Array(Arc::new(array)))
+    }
+
+    fn constant(&self, name: &Name, scope: Scope) -> Option<Constant> {
+        let name = scope.namespace.constant(name);
+        match name.last_resort().to_ascii_lowercase().as_slice() {
+            b"null" => Some(Constant::Null),
+            b"true" => Some(Constant::Bool(true)),
+            b"false" => Some(Constant::Bool(false)),
+            _ if name.last_resort() == b"__COMPILER_HALT_OFFSET__" => {
+                Some(Constant::Int(self.outline.halt_offset?.into()))
+            }
+            _ => self.platform.integer_constant(name.certain()?).map(Constant::Int),
+        }
+    }
+
+    fn magic(&self, magic: MagicConstant, scope: Scope) -> Option<Bytes> {
+        let body = scope.body?;
+        let class = body.class.map(|class| &self.outline.classes[class]);
+        let in_trait = class.is_some_and(|class| class.syntax.kind == ClassKind::Trait);
+        match (magic, class) {
+            (MagicConstant::Namespace, _) => Some(scope.namespace.name.clone()),
+            (MagicConstant::Method, Some(class)) if body.kind == BodyKind::Method => {
+                Some([class.name.as_deref()?, b"::", &body.name].concat())
+            }
+            (MagicConstant::Function | MagicConstant::Method, _) => Some(body.name.clone()),
+            (MagicConstant::Trait, Some(class)) if in_trait => class.name.clone(),
+            (MagicConstant::Class, Some(class)) => class.name.clone().filter(|_| !in_trait),
+            (MagicConstant::Class, None) if body.kind != BodyKind::Function => None,
+            (MagicConstant::Class | MagicConstant::Trait, _) => Some(Bytes::new()),
+            (MagicConstant::Line | MagicConstant::File | MagicConstant::Directory, _) => None,
+        }
+    }
+
+    fn class_constant(&self, class: &ClassName, name: &[u8], scope: Scope) -> Option<Constant> {
+        let wants_name = name.eq_ignore_ascii_case(b"class");
+        let own = match class {
+            ClassName::Named(class) if wants_name => return Some(Constant::String(class.clone())),
+            ClassName::Named(class) => scope.class.filter(|own| own.name.as_ref() == Some(class))?,
+            ClassName::Own => scope.class?,
+            ClassName::Parent | ClassName::Static => return None,
+        };
+        if wants_name {
+            return own.name.clone().map(Constant::String);
+        }
+        let constant = own.syntax.constants.iter().find(|constant| constant.name.text == name)?;
+        let key = constant.name.span.start;
+        if let Some(known) = self.class_constants.borrow().get(&key) {
+            return known.clone();
+        }
+        self.class_constants.borrow_mut().insert(key, None);
+        let value = self.value(&constant.value, Scope { namespace: &own.namespace, body: None, class: Some(own) });
+        self.class_constants.borrow_mut().insert(key, value.clone());
+        value
+    }
+}
