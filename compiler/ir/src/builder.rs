@@ -4,7 +4,8 @@ use php_aot_semantic::{Constant, Type};
 
 use crate::helper::{Helper, Returns};
 use crate::{
-    Block, BlockData, Change, Function, Instruction, Literal, Op, Shape, Terminator, Value, ValueData, Variable,
+    Block, BlockData, Change, Function, Instruction, Literal, Op, Shape, Terminator, Value, ValueData,
+    Variable,
 };
 
 pub struct Builder {
@@ -121,7 +122,9 @@ impl Builder {
 
     pub fn call(&mut self, helper: &'static Helper, operands: &[Value]) -> Value {
         let data = match helper.returns {
-            Returns::Owned(ty) | Returns::Borrowed(ty) | Returns::Unboxed(ty) => ValueData::new(Shape::Php, ty),
+            Returns::Owned(ty) | Returns::Borrowed(ty) | Returns::Unboxed(ty) => {
+                ValueData::new(Shape::Php, ty)
+            }
             Returns::Handle(shape) => ValueData::new(shape, Type::NEVER),
             Returns::Nothing => unreachable!("{} has no result", helper.name()),
         };

@@ -18,7 +18,9 @@ impl Cfg {
         seen[Function::ENTRY] = true;
         while let Some((block, unvisited)) = stack.last_mut() {
             match unvisited.pop() {
-                Some(next) if !std::mem::replace(&mut seen[next], true) => stack.push((next, successors(next))),
+                Some(next) if !std::mem::replace(&mut seen[next], true) => {
+                    stack.push((next, successors(next)))
+                }
                 Some(_) => {}
                 None => {
                     order.push(*block);
@@ -54,7 +56,8 @@ impl Cfg {
                 let known = self.predecessors[block].iter().rev().copied().filter(|&it| is_known[it]);
                 let common = known.reduce(|mut left, mut right| {
                     while left != right {
-                        let later = if self.position[left] > self.position[right] { &mut left } else { &mut right };
+                        let later =
+                            if self.position[left] > self.position[right] { &mut left } else { &mut right };
                         *later = dominator[*later];
                     }
                     left

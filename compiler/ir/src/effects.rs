@@ -28,7 +28,7 @@ impl Function {
                     .enumerate()
                     .any(|(index, parameter)| parameter != Parameter::Plain && !ty(index).is(safe)),
             },
-            Op::Load(_) | Op::Address(_) | Op::Define(..) | Op::Copy => false,
+            Op::Load(_) | Op::Address(_) | Op::Define(..) | Op::Copy | Op::Forget | Op::Refine => false,
             Op::Truthy | Op::Not | Op::IsType(_) | Op::StartGenerator | Op::Suspend => false,
         }
     }
@@ -48,6 +48,7 @@ impl Function {
             Op::Define(_, Change::ElementWritten | Change::MaybeReferenced | Change::Reload) => false,
             Op::Define(_, Change::Narrow(_) | Change::Compared(_)) => true,
             Op::Helper(helper) => helper.effect == Effect::Pure,
+            Op::Forget | Op::Refine => instruction.operands.iter().all(is_plain),
             Op::Release | Op::VerifyReturn(_) | Op::Call { .. } | Op::StartGenerator | Op::Suspend => false,
         }
     }
@@ -57,7 +58,7 @@ impl Instruction {
     pub fn consumed(&self) -> impl Iterator<Item = Value> {
         let consumes = move |index: usize| match self.op {
             Op::Define(_, Change::Assign | Change::Bind) => index == 1,
-            Op::Release | Op::VerifyReturn(_) | Op::Call { .. } => true,
+            Op::Release | Op::Forget | Op::Refine | Op::VerifyReturn(_) | Op::Call { .. } => true,
             Op::Helper(helper) => helper.explicit_parameters().nth(index) == Some(Parameter::Consume),
             _ => false,
         };
@@ -66,7 +67,7 @@ impl Instruction {
 
     pub fn owned_result(&self) -> Option<Value> {
         self.result.filter(|_| match self.op {
-            Op::Copy | Op::Binary(_) | Op::VerifyReturn(_) | Op::Call { .. } => true,
+            Op::Copy | Op::Refine | Op::Binary(_) | Op::VerifyReturn(_) | Op::Call { .. } => true,
             Op::Helper(helper) => matches!(helper.returns, Returns::Owned(_) | Returns::Handle(_)),
             _ => false,
         })

@@ -72,6 +72,13 @@ impl<K: From<usize>, T> Table<K, T> {
     }
 }
 
+impl<K: Into<usize>, T> Table<K, T> {
+    /// `None` for a key that is newer than the table.
+    pub fn get(&self, key: K) -> Option<&T> {
+        self.0.get(key.into())
+    }
+}
+
 impl<K: Into<usize>, T> Index<K> for Table<K, T> {
     type Output = T;
     fn index(&self, key: K) -> &T {

@@ -240,8 +240,8 @@ helpers! {
     TAKE_EXCEPTION() -> OBJECT, Writes;
     RETHROW(Consume) -> Nothing, Writes;
     CHAIN_EXCEPTION(Borrow) -> Nothing, Writes;
-    INTEGER_CASE(Borrow, Borrow, Plain, Plain) -> Owned(Type::INT), ThrowsUnless(Type::SCALAR);
-    STRING_CASE(Borrow, Borrow, Plain, Plain) -> Owned(Type::INT), ThrowsUnless(Type::SCALAR);
+    INTEGER_CASE(Borrow, Borrow, Plain) -> Owned(Type::INT), Throws;
+    STRING_CASE(Borrow, Borrow, Plain) -> Owned(Type::INT), Throws;
     BEGIN_SILENCE() -> Handle(Shape::Silence), Writes;
     POLL_INTERRUPT() -> Nothing, Throws;
     TICK(Plain) -> Nothing, Throws;

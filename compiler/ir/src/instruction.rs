@@ -28,11 +28,18 @@ pub enum Op {
     /// `[previous version, ..]`: a new version.
     Define(Variable, Change),
     /// `[version]`: borrows the value behind any reference. Undefined gives null, and a warning unless quiet.
-    Read { variable: Variable, quiet: bool },
+    Read {
+        variable: Variable,
+        quiet: bool,
+    },
     /// `[value]`: an owned copy.
     Copy,
     /// `[owned value]`
     Release,
+    /// `[owned value]`: gives it up, where a branch has shown that there is nothing to release.
+    Forget,
+    /// `[owned value]`: the same value, where a branch has shown that it is within the result's bound.
+    Refine,
     /// `[left, right]`. Never `Concat` or `Xor`.
     Binary(BinaryOperator),
     /// `[value]`: as a boolean.
@@ -44,7 +51,10 @@ pub enum Op {
     /// `[owned value]`: checks and coerces it against the return type, unless it is among the given types.
     VerifyReturn(Type),
     /// `[callee, owned arguments..]`. `target` is the callee's body, where that is certain.
-    Call { target: Option<BodyId>, keeps_reference: bool },
+    Call {
+        target: Option<BodyId>,
+        keeps_reference: bool,
+    },
     /// Makes the generator object, and goes on when that is first resumed.
     StartGenerator,
     /// Leaves a generator, and goes on when it is resumed.
@@ -129,14 +139,31 @@ impl Operator {
 #[derive(Clone, Debug, Default)]
 pub enum Terminator {
     /// Consumes the arguments that are not versions.
-    Jump { target: Block, arguments: Vec<Value> },
-    Branch { condition: Value, then: Block, otherwise: Block },
+    Jump {
+        target: Block,
+        arguments: Vec<Value>,
+    },
+    Branch {
+        condition: Value,
+        then: Block,
+        otherwise: Block,
+    },
     /// On an integer.
-    Switch { subject: Value, cases: Vec<(i64, Block)>, default: Block },
+    Switch {
+        subject: Value,
+        cases: Vec<(i64, Block)>,
+        default: Block,
+    },
     /// Goes to `body`. The edge to `handler` stands for every throw that ends there.
-    Try { body: Block, handler: Block },
+    Try {
+        body: Block,
+        handler: Block,
+    },
     /// Consumes the value.
-    Return { value: Value, line: u32 },
+    Return {
+        value: Value,
+        line: u32,
+    },
     /// Passes on the exception that is being thrown.
     Unwind,
     #[default]
@@ -151,10 +178,11 @@ impl Terminator {
     pub fn successors(&self) -> SmallVec<[Block; 2]> {
         match self {
             Self::Jump { target, .. } => [*target].into_iter().collect(),
-            Self::Branch { then: first, otherwise: second, .. } | Self::Try { body: first, handler: second } => {
-                [*first, *second].into()
+            Self::Branch { then: first, otherwise: second, .. }
+            | Self::Try { body: first, handler: second } => [*first, *second].into(),
+            Self::Switch { cases, default, .. } => {
+                cases.iter().map(|case| case.1).chain([*default]).collect()
             }
-            Self::Switch { cases, default, .. } => cases.iter().map(|case| case.1).chain([*default]).collect(),
             Self::Return { .. } | Self::Unwind | Self::Unreachable => SmallVec::new(),
         }
     }

@@ -47,7 +47,8 @@ impl Ownership {
     }
 
     pub(crate) fn with_parameters(function: &Function, block: Block, mut owned: Vec<Value>) -> Vec<Value> {
-        let is_owned = |value: &&Value| function.values[**value].home.is_none() && function.needs_release(**value);
+        let is_owned =
+            |value: &&Value| function.values[**value].home.is_none() && function.needs_release(**value);
         owned.extend(function.blocks[block].parameters.iter().filter(is_owned));
         owned
     }

@@ -75,6 +75,8 @@ impl Function {
             Op::Read { quiet: false, .. } => "read".into(),
             Op::Copy => "copy".into(),
             Op::Release => "release".into(),
+            Op::Forget => "forget".into(),
+            Op::Refine => "refine".into(),
             Op::Binary(operator) => Operator::Binary(operator).name().into(),
             Op::Truthy => "truthy".into(),
             Op::Not => "not".into(),
@@ -95,9 +97,12 @@ impl Function {
         match terminator {
             Terminator::Jump { target, arguments } if arguments.is_empty() => format!("jump {target}"),
             Terminator::Jump { target, .. } => format!("jump {target}({operands})"),
-            Terminator::Branch { then, otherwise, .. } => format!("if {operands} then {then} else {otherwise}"),
+            Terminator::Branch { then, otherwise, .. } => {
+                format!("if {operands} then {then} else {otherwise}")
+            }
             Terminator::Switch { cases, default, .. } => {
-                let cases: String = cases.iter().map(|(number, block)| format!("{number}: {block}, ")).collect();
+                let cases: String =
+                    cases.iter().map(|(number, block)| format!("{number}: {block}, ")).collect();
                 format!("switch {operands} [{cases}default: {default}]")
             }
             Terminator::Try { body, handler } => format!("try {body} catch {handler}"),

@@ -42,7 +42,9 @@ fn definitions(function: &Function, cfg: &Cfg) -> Result<(), String> {
         for instruction in &data.instructions {
             uses(&instruction.operands, &in_scope)?;
             if let Some(result) = instruction.result {
-                require(!std::mem::replace(&mut in_scope[result], true), || format!("{result} is defined twice"))?;
+                require(!std::mem::replace(&mut in_scope[result], true), || {
+                    format!("{result} is defined twice")
+                })?;
             }
             if let Op::Helper(helper) = instruction.op {
                 let fits = helper.explicit_parameters().count() == instruction.operands.len();

@@ -81,7 +81,9 @@ impl Constant {
     /// `None` where PHP would warn or throw, or where the result depends on a setting.
     pub fn binary(&self, operator: BinaryOperator, other: &Self) -> Option<Self> {
         match (self, other) {
-            _ if operator == BinaryOperator::Concat => Some(Self::String([self.text()?, other.text()?].concat())),
+            _ if operator == BinaryOperator::Concat => {
+                Some(Self::String([self.text()?, other.text()?].concat()))
+            }
             (Self::Int(left), Self::Int(right)) => on_integers(operator, *left, *right),
             _ => on_floats(operator, self.float()?, other.float()?),
         }

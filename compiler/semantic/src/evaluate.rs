@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use php_aot_diagnostics::LineIndex;
 use php_aot_syntax::ast::{
-    ArrayItem, BinaryOperator, Bytes, ClassKind, ClassReference, Expression, ExpressionKind, MagicConstant, Name,
-    UnaryOperator,
+    ArrayItem, BinaryOperator, Bytes, ClassKind, ClassReference, Expression, ExpressionKind, MagicConstant,
+    Name, UnaryOperator,
 };
 
 use crate::outline::{Body, BodyKind, Class};
@@ -47,7 +47,9 @@ impl<'a> Evaluator<'a> {
             E::String(text) => Some(Constant::String(text.clone())),
             E::Array(items) => self.array(items, scope),
             E::Constant(name) => self.constant(name, scope),
-            E::Magic(MagicConstant::Line) => Some(Constant::Int(self.lines.line(expression.span.start).into())),
+            E::Magic(MagicConstant::Line) => {
+                Some(Constant::Int(self.lines.line(expression.span.start).into()))
+            }
             E::Magic(magic) => self.magic(*magic, scope).map(Constant::String),
             E::Unary(UnaryOperator::Minus, operand) => {
                 self.value(operand, scope)?.binary(BinaryOperator::Multiply, &Constant::Int(-1))
@@ -128,7 +130,8 @@ impl<'a> Evaluator<'a> {
             return known.clone();
         }
         self.class_constants.borrow_mut().insert(key, None);
-        let value = self.value(&constant.value, Scope { namespace: &own.namespace, body: None, class: Some(own) });
+        let value =
+            self.value(&constant.value, Scope { namespace: &own.namespace, body: None, class: Some(own) });
         self.class_constants.borrow_mut().insert(key, value.clone());
         value
     }

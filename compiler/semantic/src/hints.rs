@@ -46,7 +46,9 @@ impl Hint {
             b"mixed" => Self::exactly(Type::ANY),
             b"never" => Self::exactly(Type::NEVER),
             b"iterable" => Self::exactly(Type::ARRAY).or(Self::CLASS),
-            b"callable" => Self { accepted: Type::NEVER, possible: Type::STRING | Type::ARRAY | Type::OBJECT },
+            b"callable" => {
+                Self { accepted: Type::NEVER, possible: Type::STRING | Type::ARRAY | Type::OBJECT }
+            }
             _ => Self::CLASS,
         }
     }

@@ -81,12 +81,25 @@ pub struct Class<'a> {
 pub enum Declaration {
     /// A `use`, `const` or `static` statement.
     Statement(Span),
-    Namespace { name: Bytes, start: u32, inner: Option<Vec<Declaration>> },
-    Function { body: BodyId, is_top_level: bool },
-    Class { class: ClassId, is_top_level: bool },
+    Namespace {
+        name: Bytes,
+        start: u32,
+        inner: Option<Vec<Declaration>>,
+    },
+    Function {
+        body: BodyId,
+        is_top_level: bool,
+    },
+    Class {
+        class: ClassId,
+        is_top_level: bool,
+    },
     Closure(BodyId),
     /// With the declarations inside each of the constructor's arguments.
-    AnonymousClass { class: ClassId, arguments: Vec<(Span, Vec<Declaration>)> },
+    AnonymousClass {
+        class: ClassId,
+        arguments: Vec<(Span, Vec<Declaration>)>,
+    },
 }
 
 impl<'a> Outline<'a> {
@@ -272,8 +285,11 @@ impl<'a> Visitor<'a> for Survey<'a> {
                 function.captures.iter().for_each(|capture| self.mention(&capture.name.text));
                 let is_arrow = matches!(function.body, ast::Body::Arrow { .. });
                 let class = self.body().class;
-                let body =
-                    self.add_body(function, if is_arrow { BodyKind::Arrow } else { BodyKind::Closure }, class);
+                let body = self.add_body(
+                    function,
+                    if is_arrow { BodyKind::Arrow } else { BodyKind::Closure },
+                    class,
+                );
                 self.add_site(function.span, Some(body));
                 self.declare(Declaration::Closure(body));
             }

@@ -1,0 +1,177 @@
+//! Passing arguments. Whether one goes by reference is the callee's to say, often only at run time.
+
+use php_aot_ir::{Change, Op, Value, helper};
+use php_aot_semantic::outline::{Body, BodyId};
+use php_aot_semantic::{Builtin, Hint, Type};
+use php_aot_syntax::ast::{Argument, Arguments, Expression, ExpressionKind as E};
+
+use crate::Lowerer;
+use crate::operand::Operand;
+use crate::path::{Mode, can_short_circuit, is_call, is_variable};
+
+/// What is known of a callee at build time.
+pub struct Signature {
+    by_reference: Vec<bool>,
+    /// For the arguments after those, if it is known.
+    rest_by_reference: Option<bool>,
+    returns: Type,
+    target: Option<BodyId>,
+}
+
+impl Signature {
+    pub fn unknown() -> Self {
+        Self { by_reference: Vec::new(), rest_by_reference: None, returns: Type::ANY, target: None }
+    }
+
+    pub fn of_builtin(builtin: &Builtin) -> Self {
+        Self::new(builtin.by_reference.clone(), builtin.variadic, builtin.return_type(), None)
+    }
+
+    pub fn of_body(id: BodyId, body: &Body) -> Self {
+        let Some(function) = body.function else { return Self::unknown() };
+        let by_reference = function.parameters.iter().map(|it| it.by_reference).collect();
+        let is_variadic = function.parameters.last().is_some_and(|it| it.variadic);
+        Self::new(by_reference, is_variadic, Hint::of(function.return_type.as_ref()).possible, Some(id))
+    }
+
+    pub fn of_method(id: BodyId, body: &Body, is_in_final_class: bool) -> Self {
+        let modifiers = body.function.map(|it| it.modifiers).unwrap_or_default();
+        let declared = Self::of_body(id, body);
+        if is_in_final_class || modifiers.is_final || modifiers.is_private {
+            return declared;
+        }
+        Self { rest_by_reference: None, target: None, ..declared }
+    }
+
+    fn new(by_reference: Vec<bool>, is_variadic: bool, returns: Type, target: Option<BodyId>) -> Self {
+        let rest_by_reference = Some(is_variadic && by_reference.last() == Some(&true));
+        Self { by_reference, rest_by_reference, returns, target }
+    }
+
+    fn takes_reference(&self, position: usize) -> Option<bool> {
+        self.by_reference.get(position).copied().or(self.rest_by_reference)
+    }
+}
+
+/// Whether Zend only gives a notice when it is passed by reference.
+fn is_result(argument: &Expression) -> bool {
+    (is_call(argument) && !can_short_circuit(argument))
+        || matches!(
+            argument.kind,
+            E::New { .. } | E::NewAnonymous { .. } | E::Include(..) | E::AssignReference { .. }
+        )
+}
+
+impl<'a> Lowerer<'a> {
+    /// Passes the arguments to the owned `callee`, and calls it on `line`.
+    pub(crate) fn invoke(
+        &mut self,
+        callee: Value,
+        signature: &Signature,
+        arguments: &'a Arguments,
+        line: u32,
+        keeps_reference: bool,
+    ) -> Operand {
+        let Arguments::List(arguments) = arguments else {
+            return Operand::Owned(self.ir.call(helper::CALLEE_AS_CLOSURE, &[callee]));
+        };
+        let positional = arguments.iter().take_while(|it| !it.spread && it.name.is_none()).count();
+        let mut operands = vec![callee];
+        for (position, argument) in arguments[..positional].iter().enumerate() {
+            operands.push(self.argument(
+                callee,
+                position,
+                signature.takes_reference(position),
+                &argument.value,
+            ));
+        }
+        let bound = signature.returns | Type::REFERENCE.when(keeps_reference);
+        if positional == arguments.len() {
+            self.ir.line = line;
+            let op = Op::Call { target: signature.target, keeps_reference };
+            return Operand::Owned(self.ir.value(op, &operands, bound));
+        }
+        let call = self.ir.call(helper::OPEN_CALL, &[callee]);
+        operands[1..].iter().for_each(|&argument| self.ir.run(helper::SEND, &[call, argument]));
+        self.open_calls += 1;
+        arguments[positional..].iter().for_each(|argument| self.send(call, argument));
+        self.open_calls -= 1;
+        self.ir.line = line;
+        let result = self.finish_call(call, keeps_reference);
+        Operand::Owned(self.ir.restrict(result, bound))
+    }
+
+    pub(crate) fn finish_call(&mut self, call: Value, keeps_reference: bool) -> Value {
+        let operands = [call, self.ir.bool(keeps_reference)];
+        let result = self.ir.call(helper::FINISH_CALL, &operands);
+        self.ir.restrict(result, Type::ANY | Type::REFERENCE.when(keeps_reference))
+    }
+
+    fn argument(
+        &mut self,
+        callee: Value,
+        position: usize,
+        by_reference: Option<bool>,
+        argument: &'a Expression,
+    ) -> Value {
+        match by_reference {
+            Some(false) => return self.owned(argument),
+            Some(true) if is_variable(argument) => return self.reference_or_value(argument),
+            _ => {}
+        }
+        let position = self.ir.index(position);
+        if let (E::Variable(name), Some(variable)) = (&argument.kind, self.plain_variable(argument)) {
+            self.at(argument.span);
+            let operands = [callee, position, self.address(variable), self.ir.string(name)];
+            let value = self.ir.call(helper::PASS_VARIABLE, &operands);
+            self.change(variable, Change::MaybeReferenced, None);
+            return value;
+        }
+        if is_variable(argument) {
+            let takes_reference = self.ir.call(helper::TAKES_REFERENCE, &[callee, position]);
+            return self.reference_if(takes_reference, argument);
+        }
+        let value = self.reference_or_value(argument);
+        if is_result(argument) {
+            return self.ir.call(helper::PASS_RESULT, &[callee, position, value]);
+        }
+        self.ir.run(helper::ALLOW_VALUE, &[callee, position]);
+        value
+    }
+
+    fn reference_if(&mut self, takes_reference: Value, variable: &'a Expression) -> Value {
+        let path = self.path(variable, Mode::Read);
+        let value = self.choose_by(takes_reference, |this, by_reference| match by_reference {
+            true => Operand::Owned(this.reference(&path)),
+            false => this.read(&path, path.steps.len(), false),
+        });
+        self.release_path(&path);
+        self.own(value)
+    }
+
+    fn send(&mut self, call: Value, argument: &'a Argument) {
+        let value = &argument.value;
+        let Some(name) = &argument.name else {
+            // The elements of a plain variable can be passed by reference.
+            let source = match self.expression(value) {
+                Operand::Variable(variable) => {
+                    self.read_variable(variable, false);
+                    Operand::Lasting(self.address(variable))
+                }
+                other => other,
+            };
+            let place = self.borrow(source);
+            self.ir.run(helper::SEND_SPREAD, &[call, place]);
+            return self.release(source);
+        };
+        let name = self.ir.string(&name.text);
+        let passed = if is_variable(value) {
+            let takes_reference = self.ir.call(helper::TAKES_NAMED_REFERENCE, &[call, name]);
+            self.reference_if(takes_reference, value)
+        } else {
+            self.reference_or_value(value)
+        };
+        let is_result = self.ir.bool(is_result(value) || is_variable(value));
+        self.ir.run(helper::SEND_NAMED, &[call, name, passed, is_result]);
+    }
+}

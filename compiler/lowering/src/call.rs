@@ -1,0 +1,130 @@
+//! Finding what a call calls.
+
+use php_aot_ir::{Value, helper};
+use php_aot_semantic::{ClassName, GlobalName};
+use php_aot_syntax::ast::{Arguments, ClassReference, Expression, ExpressionKind as E};
+
+use crate::Lowerer;
+use crate::arguments::Signature;
+use crate::class::ClassOperand;
+use crate::operand::Operand;
+use crate::path::{Mode, is_named};
+
+impl<'a> Lowerer<'a> {
+    /// With `keeps_reference`, the result is a reference if the function returns one.
+    pub(crate) fn call(&mut self, call: &'a Expression, keeps_reference: bool) -> Operand {
+        let line = self.at(call.span);
+        let (callee, signature, arguments, line) = match &call.kind {
+            E::Call { name, arguments } => {
+                let name = self.namespace.function(name);
+                let builtin = self.builtin_call(&name, arguments, call);
+                return builtin.unwrap_or_else(|| self.function_call(&name, arguments, keeps_reference));
+            }
+            E::DynamicCall { callee, arguments } => {
+                let callable = self.expression(callee);
+                if let E::String(name) = &callee.kind {
+                    self.note_scope_access(name);
+                }
+                let callee = self.apply(helper::FIND_CALLABLE, &[callable]);
+                (self.own(callee), Signature::unknown(), arguments, line)
+            }
+            E::MethodCall { object, name, arguments, null_safe } => {
+                let signature = self.own_method(is_named(object, b"this"), name);
+                (self.method(object, name, *null_safe), signature, arguments, self.at(name.span))
+            }
+            E::StaticCall { class, name, arguments } => {
+                let is_own = matches!(class, ClassReference::Named(class)
+                    if matches!(self.namespace.class(class), ClassName::Own | ClassName::Static));
+                (
+                    self.static_method(class, name),
+                    self.own_method(is_own, name),
+                    arguments,
+                    self.at(name.span),
+                )
+            }
+            _ => unreachable!("only calls are passed"),
+        };
+        self.invoke(callee, &signature, arguments, line, keeps_reference)
+    }
+
+    fn note_scope_access(&mut self, function: &[u8]) {
+        let name = function.to_ascii_lowercase();
+        self.ir.function.has_dynamic_scope |=
+            matches!(name.as_slice(), b"compact" | b"extract" | b"get_defined_vars");
+    }
+
+    pub(crate) fn function_call(
+        &mut self,
+        name: &GlobalName,
+        arguments: &'a Arguments,
+        keeps_reference: bool,
+    ) -> Operand {
+        self.note_scope_access(name.last_resort());
+        let outline = self.file.outline;
+        let hoisted = outline.hoisted_functions.get(&name.name.to_ascii_lowercase());
+        let signature = match (hoisted, name.certain().and_then(|name| self.file.platform.function(name))) {
+            (Some(&id), _) => Signature::of_body(id, &outline.bodies[id]),
+            (None, Some(builtin)) => Signature::of_builtin(builtin),
+            (None, None) => Signature::unknown(),
+        };
+        let callee = self.find_function(name);
+        self.invoke(callee, &signature, arguments, self.ir.line, keeps_reference)
+    }
+
+    pub(crate) fn find_function(&mut self, name: &GlobalName) -> Value {
+        let helper =
+            if name.fallback.is_some() { helper::FIND_NAMESPACED_FUNCTION } else { helper::FIND_FUNCTION };
+        let name = self.ir.string(&name.name);
+        self.ir.call(helper, &[name])
+    }
+
+    fn method(&mut self, object: &'a Expression, name: &'a Expression, null_safe: bool) -> Value {
+        let object = (!is_named(object, b"this") || !self.is_instance_method()).then(|| {
+            let object = self.chain_link(object);
+            if null_safe { self.unless_null(object, Mode::Read) } else { object }
+        });
+        let name = self.expression(name);
+        let callee = match object {
+            Some(object) => {
+                let operands = [self.own(object), self.borrow(name)];
+                self.ir.call(helper::FIND_METHOD, &operands)
+            }
+            None => {
+                let name = self.borrow(name);
+                self.ir.call(helper::FIND_METHOD_OF_THIS, &[name])
+            }
+        };
+        self.release(name);
+        callee
+    }
+
+    fn static_method(&mut self, class: &'a ClassReference, name: &'a Expression) -> Value {
+        let class = self.class_operand(class);
+        if matches!(&name.kind, E::String(name) if name.eq_ignore_ascii_case(b"__construct")) {
+            let class = self.fetch_class(class);
+            return self.ir.call(helper::FIND_INHERITED_CONSTRUCTOR, &[class]);
+        }
+        let name = self.expression(name);
+        let forwards_called_class = self.ir.bool(matches!(class, ClassOperand::Scope(_)));
+        let operands = [self.fetch_class(class), self.borrow(name), forwards_called_class];
+        let callee = self.ir.call(helper::FIND_STATIC_METHOD, &operands);
+        self.release(name);
+        callee
+    }
+
+    /// What holds for a method of this class and for all that override it. Constructors need not agree.
+    fn own_method(&self, is_own: bool, name: &Expression) -> Signature {
+        let outline = self.file.outline;
+        let (true, Some(class), E::String(name)) = (is_own, outline.certain_class(self.body), &name.kind)
+        else {
+            return Signature::unknown();
+        };
+        let mut methods = class.methods.iter().map(|&id| (id, &outline.bodies[id]));
+        match methods.find(|(_, method)| method.name.eq_ignore_ascii_case(name)) {
+            Some((id, method)) if !name.eq_ignore_ascii_case(b"__construct") => {
+                Signature::of_method(id, method, class.syntax.modifiers.is_final)
+            }
+            _ => Signature::unknown(),
+        }
+    }
+}
