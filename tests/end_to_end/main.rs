@@ -1,4 +1,6 @@
 //! Tests that drive the `php-aot` binary as a user would. They are one executable, which links once.
 
+mod installing;
 mod programs;
+mod server;
 mod support;

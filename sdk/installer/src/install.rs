@@ -3,6 +3,8 @@
 //! New packages are made whole in a staging folder first, so a failed download changes nothing. Then the old
 //! folders are moved out, `installed.json` is replaced, and the new folders are moved in. At each point a
 //! listed package is either complete or missing, and the next run installs what is missing.
+//!
+//! A git checkout may hold the user's work, so it is never out of `vendor/`: it trades places with its update.
 
 use std::path::{Path, PathBuf};
 
@@ -11,6 +13,7 @@ use php_aot_package::{Lock, Package};
 use php_aot_registry_client::in_parallel;
 use php_aot_support::files;
 use rayon::prelude::*;
+use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 use crate::commands::Commands;
 use crate::fetch::{Fetched, checkout};
@@ -25,6 +28,14 @@ struct Arrival<'a> {
     /// Its own folder in `vendor/`, and the one in the staging folder that will be moved there.
     folder: PathBuf,
     staged: PathBuf,
+}
+
+impl Arrival<'_> {
+    /// Exchanges a checkout for the one that is installed, in one step. Not every file system can.
+    fn trade_places(&self) -> bool {
+        self.fetched.is_checkout()
+            && renameat_with(CWD, &self.staged, CWD, &self.folder, RenameFlags::EXCHANGE).is_ok()
+    }
 }
 
 /// Is deleted when dropped, with all that was moved out of `vendor/`.
@@ -173,11 +184,13 @@ impl Installer<'_> {
         staging: &Staging,
     ) -> Result<()> {
         let commands = Commands::of(self.project, self.reporter);
+        let traded: Vec<_> = arrivals.iter().filter(|it| it.trade_places()).map(|it| &it.folder).collect();
         for (number, &change) in plan.changes.iter().enumerate() {
             change.outgoing().map_or(Ok(()), |old| commands.unlink(old))?;
             let packages = change.outgoing().into_iter().chain(change.incoming());
             for folder in packages.filter_map(|package| own_folder(vendor, package)) {
-                if folder.symlink_metadata().is_ok() && !self.is_own_source(vendor, change) {
+                let stays = traded.contains(&&folder) || self.is_own_source(vendor, change);
+                if folder.symlink_metadata().is_ok() && !stays {
                     fs_err::create_dir_all(&staging.0)?;
                     fs_err::rename(&folder, staging.0.join(format!("{number}.old")))?;
                     // This removes the vendor's folder only if that is now empty.

@@ -1,0 +1,10 @@
+//! `vendor/`, the autoloader, scripts and the commands around them.
+
+mod archives;
+mod autoloading;
+mod checkouts;
+mod downloads;
+mod fixtures;
+mod interruptions;
+mod scripts;
+mod starting;
