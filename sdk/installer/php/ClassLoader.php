@@ -305,7 +305,7 @@ class ClassLoader
             ?? ($this->usesIncludePath ? stream_resolve_include_path($path) : false);
     }
 
-    /** @param list<string> $folders */
+    /** @param array<string> $folders */
     private static function firstExisting(array $folders, string $path): ?string
     {
         foreach ($folders as $folder) {

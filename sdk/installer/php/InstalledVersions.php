@@ -136,7 +136,12 @@ class InstalledVersions
      */
     public static function getRawData()
     {
-        return self::listingIn(dirname(__DIR__)) ?? [];
+        $listing = self::listingIn(dirname(__DIR__));
+        if ($listing === null) {
+            return [];
+        }
+
+        return $listing;
     }
 
     /** @return list<Listing> */

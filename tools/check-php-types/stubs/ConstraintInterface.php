@@ -1,0 +1,8 @@
+<?php
+
+namespace Composer\Semver\Constraint;
+
+interface ConstraintInterface
+{
+    public function matches(ConstraintInterface $provider): bool;
+}
