@@ -1,11 +1,12 @@
-//! One PHP file to its C++ and its skeleton. So far this is the interface alone, and refuses every file.
+//! One PHP file to its C++ and its skeleton: the stages of the compiler, in order.
 
-use php_aot_diagnostics::Diagnostic;
-
-#[derive(Default, serde::Deserialize)]
-pub struct Platform {
-    pub version_id: u32,
-}
+use php_aot_codegen::{File, MAX_LINES};
+use php_aot_diagnostics::{Diagnostic, LineIndex};
+use php_aot_ir::Function;
+pub use php_aot_semantic::Platform;
+use php_aot_semantic::outline::Body;
+use php_aot_semantic::{Evaluator, Outline};
+use rayon::prelude::*;
 
 pub struct Options {
     pub emit_ir: bool,
@@ -26,7 +27,66 @@ pub struct FunctionReport {
     pub bytecode_reason: Option<String>,
 }
 
-pub fn compile(_path: &str, source: &[u8], _: &Platform, _: &Options) -> Result<Unit, Vec<Diagnostic>> {
-    php_aot_syntax::parse(source)?;
-    Err(vec![Diagnostic::error("there is no code generator yet")])
+/// Fails if the whole file has to stay bytecode. Zend must have accepted the source.
+pub fn compile(
+    path: &str,
+    source: &[u8],
+    platform: &Platform,
+    options: &Options,
+) -> Result<Unit, Vec<Diagnostic>> {
+    let lines = LineIndex::new(source);
+    if lines.line_count() >= MAX_LINES {
+        return Err(vec![Diagnostic::error(format!("the file has {MAX_LINES} lines or more"))]);
+    }
+    let syntax = php_aot_syntax::parse(source)?;
+    let outline = Outline::of(&syntax);
+    let lowered = lower_all(&Evaluator::new(&outline, platform, &lines), source);
+    if let Err(refusal) = &lowered[0] {
+        return Err(vec![refusal.clone()]);
+    }
+    let reports = outline.bodies.iter().zip(&lowered);
+    let reports = reports.map(|(body, it)| report(&outline, &lines, body, it.as_ref().err())).collect();
+
+    let mut functions: Vec<_> = lowered.into_iter().map(Result::ok).collect();
+    functions.par_iter_mut().flatten().for_each(php_aot_optimizer::optimize);
+    let file = File {
+        key: key(path, source),
+        path,
+        source,
+        lines: &lines,
+        outline: &outline,
+        functions: &functions,
+    };
+    Ok(Unit {
+        symbol: php_aot_codegen::symbol(&file),
+        cpp: php_aot_codegen::cpp(&file),
+        skeleton: php_aot_codegen::skeleton(&file),
+        functions: reports,
+        ir: options.emit_ir.then(|| functions.iter().flatten().map(|it| format!("{it}\n")).collect()),
+    })
+}
+
+/// What a body declares is part of its text, so it stays bytecode if that body does.
+fn lower_all<'a>(file: &'a Evaluator<'a>, source: &'a [u8]) -> Vec<Result<Function, Diagnostic>> {
+    let mut lowered: Vec<Result<_, Diagnostic>> = Vec::new();
+    for body in &file.outline.bodies {
+        let inherited = body.parent.and_then(|parent| lowered[parent].as_ref().err().cloned());
+        lowered.push(inherited.map_or_else(|| php_aot_lowering::lower(file, source, body), Err));
+    }
+    lowered
+}
+
+fn report(outline: &Outline, lines: &LineIndex, body: &Body, refusal: Option<&Diagnostic>) -> FunctionReport {
+    FunctionReport {
+        name: outline.display_name(body),
+        line: body.function.map_or(1, |it| lines.line(it.keyword.start)),
+        end_line: body.function.map_or(lines.line_count(), |it| lines.line(it.span.end - 1)),
+        bytecode_reason: refusal.map(|it| it.message.clone()),
+    }
+}
+
+fn key(path: &str, source: &[u8]) -> u64 {
+    let mut key = [0; 8];
+    blake3::Hasher::new().update(path.as_bytes()).update(&[0]).update(source).finalize_xof().fill(&mut key);
+    u64::from_le_bytes(key)
 }

@@ -207,6 +207,12 @@ impl Function {
             && !home.is_some_and(|home| self.variables[home].is_volatile)
     }
 
+    /// Whether the value is neither a literal nor held in a variable's slot.
+    pub fn has_own_storage(&self, value: Value) -> bool {
+        let data = &self.values[value];
+        data.literal.is_none() && (data.home.is_none() || self.is_unboxed(value))
+    }
+
     /// Whether owning the value means having to release it.
     pub fn needs_release(&self, value: Value) -> bool {
         let data = &self.values[value];

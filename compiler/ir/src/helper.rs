@@ -60,7 +60,13 @@ impl Helper {
 
     /// The parameters that take an operand.
     pub fn explicit_parameters(&self) -> impl Iterator<Item = Parameter> {
-        self.parameters.iter().copied().filter(|it| matches!(it, Borrow | Consume | Plain))
+        self.parameters.iter().copied().filter(|it| it.takes_operand())
+    }
+}
+
+impl Parameter {
+    pub fn takes_operand(self) -> bool {
+        matches!(self, Borrow | Consume | Plain)
     }
 }
 
@@ -88,11 +94,16 @@ macro_rules! helpers {
     )*};
 }
 
-// variables.h
+// signatures.h
 helpers! {
     RECEIVE(Frame, Plain, Plain, Site) -> Nothing, Throws;
     RECEIVE_OR_DEFAULT(Frame, Plain, Plain, Borrow, Site) -> Nothing, Throws;
     RECEIVE_REST(Frame, Plain) -> Nothing, Throws;
+    MISSING_RETURN(Frame) -> Nothing, Raises;
+}
+
+// variables.h
+helpers! {
     CAPTURED(Frame, Plain) -> Owned(Type::STORED), Writes;
     STATIC_VARIABLE(Frame, Plain) -> REFERENCE, Throws;
     THIS_OBJECT(Frame) -> Borrowed(Type::OBJECT), Pure;
@@ -219,8 +230,8 @@ helpers! {
     PASS_VARIABLE(Plain, Plain, Borrow, Plain) -> ANY_OR_REFERENCE, Throws;
     PASS_RESULT(Plain, Plain, Consume) -> ANY_OR_REFERENCE, Throws;
     PASS_TO_CALLBACK(Plain, Plain, Consume) -> ANY_OR_REFERENCE, Throws;
-    OPEN_CALL(Consume) -> Handle(Shape::OpenCall), Writes;
-    SEND(Plain, Consume) -> Nothing, Writes;
+    OPEN_CALL(Consume, Plain) -> Handle(Shape::OpenCall), Writes;
+    SEND(Plain, Plain, Consume) -> Nothing, Writes;
     SEND_NAMED(Plain, Plain, Consume, Plain) -> Nothing, Throws;
     SEND_SPREAD(Plain, Borrow) -> Nothing, Throws;
     SEND_ARRAY(Plain, Borrow) -> Nothing, Throws;
@@ -234,7 +245,6 @@ helpers! {
     EXIT_PROGRAM(Consume) -> Nothing, Raises;
     THROW_VALUE(Consume) -> Nothing, Raises;
     UNHANDLED_MATCH(Borrow) -> Nothing, Raises;
-    MISSING_RETURN(Frame) -> Nothing, Raises;
     CATCHES(Plain, Site) -> FLAG, Writes;
     IS_EXITING() -> FLAG, Pure;
     TAKE_EXCEPTION() -> OBJECT, Writes;

@@ -160,10 +160,7 @@ pub enum Terminator {
         handler: Block,
     },
     /// Consumes the value.
-    Return {
-        value: Value,
-        line: u32,
-    },
+    Return(Value),
     /// Passes on the exception that is being thrown.
     Unwind,
     #[default]
@@ -183,7 +180,7 @@ impl Terminator {
             Self::Switch { cases, default, .. } => {
                 cases.iter().map(|case| case.1).chain([*default]).collect()
             }
-            Self::Return { .. } | Self::Unwind | Self::Unreachable => SmallVec::new(),
+            Self::Return(_) | Self::Unwind | Self::Unreachable => SmallVec::new(),
         }
     }
 
@@ -192,7 +189,7 @@ impl Terminator {
             Self::Jump { arguments, .. } => arguments,
             Self::Branch { condition: value, .. }
             | Self::Switch { subject: value, .. }
-            | Self::Return { value, .. } => slice::from_ref(value),
+            | Self::Return(value) => slice::from_ref(value),
             Self::Try { .. } | Self::Unwind | Self::Unreachable => &[],
         }
     }
@@ -202,7 +199,7 @@ impl Terminator {
             Self::Jump { arguments, .. } => arguments,
             Self::Branch { condition: value, .. }
             | Self::Switch { subject: value, .. }
-            | Self::Return { value, .. } => slice::from_mut(value),
+            | Self::Return(value) => slice::from_mut(value),
             Self::Try { .. } | Self::Unwind | Self::Unreachable => &mut [],
         }
     }

@@ -40,7 +40,7 @@ impl Ownership {
             Self::before(instruction, &mut owned);
             Self::after(function, instruction, &mut owned);
         }
-        if matches!(block.terminator, Terminator::Jump { .. } | Terminator::Return { .. }) {
+        if matches!(block.terminator, Terminator::Jump { .. } | Terminator::Return(_)) {
             owned.retain(|value| !block.terminator.operands().contains(value));
         }
         owned

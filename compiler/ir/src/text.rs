@@ -106,7 +106,7 @@ impl Function {
                 format!("switch {operands} [{cases}default: {default}]")
             }
             Terminator::Try { body, handler } => format!("try {body} catch {handler}"),
-            Terminator::Return { .. } => format!("return {operands}"),
+            Terminator::Return(_) => format!("return {operands}"),
             Terminator::Unwind => "unwind".into(),
             Terminator::Unreachable => "unreachable".into(),
         }

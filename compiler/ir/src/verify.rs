@@ -82,7 +82,7 @@ fn owners(function: &Function, ownership: &Ownership, block: Block) -> Result<()
         Ownership::after(function, instruction, &mut owned);
     }
     let owned = Ownership::at_exit(function, block, ownership.at_entry[block].clone());
-    if matches!(data.terminator, Terminator::Return { .. }) {
+    if matches!(data.terminator, Terminator::Return(_)) {
         return require(owned.is_empty(), || format!("{} is still owned at the return", owned[0]));
     }
     data.terminator.successors().into_iter().try_for_each(|next| {

@@ -34,13 +34,8 @@ impl Signature {
         Self::new(by_reference, is_variadic, Hint::of(function.return_type.as_ref()).possible, Some(id))
     }
 
-    pub fn of_method(id: BodyId, body: &Body, is_in_final_class: bool) -> Self {
-        let modifiers = body.function.map(|it| it.modifiers).unwrap_or_default();
-        let declared = Self::of_body(id, body);
-        if is_in_final_class || modifiers.is_final || modifiers.is_private {
-            return declared;
-        }
-        Self { rest_by_reference: None, target: None, ..declared }
+    pub fn or_an_override(self) -> Self {
+        Self { rest_by_reference: None, target: None, ..self }
     }
 
     fn new(by_reference: Vec<bool>, is_variadic: bool, returns: Type, target: Option<BodyId>) -> Self {
@@ -91,14 +86,23 @@ impl<'a> Lowerer<'a> {
             let op = Op::Call { target: signature.target, keeps_reference };
             return Operand::Owned(self.ir.value(op, &operands, bound));
         }
-        let call = self.ir.call(helper::OPEN_CALL, &[callee]);
-        operands[1..].iter().for_each(|&argument| self.ir.run(helper::SEND, &[call, argument]));
+        let call = self.open_call(callee, &operands[1..]);
         self.open_calls += 1;
         arguments[positional..].iter().for_each(|argument| self.send(call, argument));
         self.open_calls -= 1;
         self.ir.line = line;
         let result = self.finish_call(call, keeps_reference);
         Operand::Owned(self.ir.restrict(result, bound))
+    }
+
+    pub(crate) fn open_call(&mut self, callee: Value, first_arguments: &[Value]) -> Value {
+        let count = self.ir.index(first_arguments.len());
+        let call = self.ir.call(helper::OPEN_CALL, &[callee, count]);
+        for (position, &argument) in first_arguments.iter().enumerate() {
+            let position = self.ir.index(position);
+            self.ir.run(helper::SEND, &[call, position, argument]);
+        }
+        call
     }
 
     pub(crate) fn finish_call(&mut self, call: Value, keeps_reference: bool) -> Value {

@@ -167,7 +167,7 @@ impl<'a> Lowerer<'a> {
     fn call_user_func_array(&mut self, callable: &'a Expression, array: &'a Expression) -> Operand {
         let callee = self.callback(b"call_user_func_array", callable);
         let array = self.expression(array);
-        let call = self.ir.call(helper::OPEN_CALL, &[callee]);
+        let call = self.open_call(callee, &[]);
         let operands = [call, self.borrow(array)];
         self.ir.run(helper::SEND_ARRAY, &operands);
         self.release(array);

@@ -10,6 +10,24 @@ use crate::class::ClassOperand;
 use crate::operand::Operand;
 use crate::path::{Mode, is_named};
 
+/// The ways to call a method of one's own class.
+#[derive(Clone, Copy)]
+enum Receiver {
+    This,
+    Own,
+    Static,
+}
+
+impl Receiver {
+    fn of(class: &ClassName) -> Option<Self> {
+        match class {
+            ClassName::Own => Some(Self::Own),
+            ClassName::Static => Some(Self::Static),
+            _ => None,
+        }
+    }
+}
+
 impl<'a> Lowerer<'a> {
     /// With `keeps_reference`, the result is a reference if the function returns one.
     pub(crate) fn call(&mut self, call: &'a Expression, keeps_reference: bool) -> Operand {
@@ -29,15 +47,18 @@ impl<'a> Lowerer<'a> {
                 (self.own(callee), Signature::unknown(), arguments, line)
             }
             E::MethodCall { object, name, arguments, null_safe } => {
-                let signature = self.own_method(is_named(object, b"this"), name);
+                let receiver = is_named(object, b"this").then_some(Receiver::This);
+                let signature = self.own_method(receiver, name);
                 (self.method(object, name, *null_safe), signature, arguments, self.at(name.span))
             }
             E::StaticCall { class, name, arguments } => {
-                let is_own = matches!(class, ClassReference::Named(class)
-                    if matches!(self.namespace.class(class), ClassName::Own | ClassName::Static));
+                let receiver = match class {
+                    ClassReference::Named(class) => Receiver::of(&self.namespace.class(class)),
+                    ClassReference::Dynamic(_) => None,
+                };
                 (
                     self.static_method(class, name),
-                    self.own_method(is_own, name),
+                    self.own_method(receiver, name),
                     arguments,
                     self.at(name.span),
                 )
@@ -113,16 +134,27 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What holds for a method of this class and for all that override it. Constructors need not agree.
-    fn own_method(&self, is_own: bool, name: &Expression) -> Signature {
+    fn own_method(&self, receiver: Option<Receiver>, name: &Expression) -> Signature {
         let outline = self.file.outline;
-        let (true, Some(class), E::String(name)) = (is_own, outline.certain_class(self.body), &name.kind)
+        let (Some(receiver), Some(class), E::String(name)) =
+            (receiver, outline.certain_class(self.body), &name.kind)
         else {
             return Signature::unknown();
         };
         let mut methods = class.methods.iter().map(|&id| (id, &outline.bodies[id]));
         match methods.find(|(_, method)| method.name.eq_ignore_ascii_case(name)) {
             Some((id, method)) if !name.eq_ignore_ascii_case(b"__construct") => {
-                Signature::of_method(id, method, class.syntax.modifiers.is_final)
+                let modifiers = method.function.map(|it| it.modifiers).unwrap_or_default();
+                let declared = Signature::of_body(id, method);
+                match receiver {
+                    _ if class.syntax.modifiers.is_final => declared,
+                    Receiver::Own => declared,
+                    Receiver::This if modifiers.is_private => declared,
+                    // A subclass may have an unrelated method of this name.
+                    Receiver::Static if modifiers.is_private => Signature::unknown(),
+                    _ if modifiers.is_final => declared,
+                    _ => declared.or_an_override(),
+                }
             }
             _ => Signature::unknown(),
         }

@@ -139,7 +139,7 @@ impl<'a> Lowerer<'a> {
         }
         self.leave(0, |this| {
             let value = holder.map_or(value, |holder| this.take(holder));
-            this.ir.terminate(Terminator::Return { value, line: this.ir.line });
+            this.ir.terminate(Terminator::Return(value));
         });
     }
 

@@ -28,13 +28,13 @@ impl<'a> Lowerer<'a> {
             self.ir.effect(Op::StartGenerator, &[]);
         }
         for (index, name) in self.body.bound_variables.iter().take(self.body.capture_count).enumerate() {
-            let bound = match function.captures.get(index) {
-                Some(capture) if capture.by_reference => Type::REFERENCE,
-                Some(_) => Type::ANY,
-                None => Type::ANY | Type::UNDEFINED,
+            let (helper, bound) = match function.captures.get(index) {
+                Some(capture) if capture.by_reference => (helper::STATIC_VARIABLE, Type::REFERENCE),
+                Some(_) => (helper::CAPTURED, Type::ANY),
+                None => (helper::CAPTURED, Type::ANY | Type::UNDEFINED),
             };
             let (variable, index) = (self.variable(name), self.ir.index(index));
-            let value = self.ir.call(helper::CAPTURED, &[index]);
+            let value = self.ir.call(helper, &[index]);
             self.ir.restrict(value, bound);
             self.bind(variable, value);
         }

@@ -1,0 +1,49 @@
+//! The paths that release what a function owns when an exception passes.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+use php_aot_ir::{Shape, Value};
+
+use crate::function::Emitter;
+
+/// Each step releases one value and goes to a label. Paths that end alike share their steps.
+#[derive(Default)]
+pub struct Cleanups(IndexSet<(Value, String)>);
+
+fn step_label(index: usize) -> String {
+    format!("cleanup{index}")
+}
+
+impl Emitter<'_> {
+    /// Where to go if an exception is thrown at this point.
+    pub fn cleanup_label(&mut self) -> String {
+        let handler = self.function.blocks[self.block].handler;
+        let kept: HashSet<_> = handler.iter().flat_map(|&it| &self.ownership.at_entry[it]).collect();
+        let doomed: Vec<_> = self.owned.iter().copied().filter(|value| !kept.contains(value)).collect();
+        let mut label = handler.map_or("unwind".into(), |handler| handler.to_string());
+        for value in self.in_zends_order(&doomed).into_iter().rev() {
+            label = step_label(self.cleanups.0.insert_full((value, label)).0);
+        }
+        label
+    }
+
+    /// Unfinished calls go first, from the innermost, each after its arguments. Then the rest, from the oldest.
+    fn in_zends_order(&self, mut values: &[Value]) -> Vec<Value> {
+        let is_call = |&it: &Value| matches!(self.function.values[it].shape, Shape::Callee | Shape::OpenCall);
+        let mut ordered = Vec::new();
+        while let Some(call) = values.iter().rposition(is_call) {
+            ordered.extend(values[call + 1..].iter().chain([&values[call]]));
+            values = &values[..call];
+        }
+        ordered.extend(values);
+        ordered
+    }
+
+    pub fn emit_cleanups(&mut self) {
+        for (index, (value, next)) in std::mem::take(&mut self.cleanups).0.into_iter().enumerate() {
+            self.cold_label(&step_label(index));
+            self.statement(format!("discard({}); goto {next};", self.name(value)));
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! One C++ function: its declarations, its blocks and its way out.
+
+use std::collections::BTreeMap;
+
+use php_aot_ir::{Block, Cfg, Function, Ownership, Table, Value};
+use php_aot_semantic::outline::{BodyId, BodyKind};
+
+use crate::File;
+use crate::cleanup::Cleanups;
+use crate::generators::Suspensions;
+use crate::literals::Literals;
+use crate::text::quoted;
+use crate::unit::function_name;
+use crate::variables::Slots;
+
+const DECLARATIONS_PER_LINE: usize = 12;
+
+pub struct Emitted {
+    pub definition: String,
+    /// The fields of its `NativeFunction`.
+    pub descriptor: String,
+}
+
+pub struct Emitter<'a> {
+    pub file: &'a File<'a>,
+    pub body: BodyId,
+    pub function: &'a Function,
+    pub literals: &'a mut Literals,
+    pub cfg: Cfg,
+    pub ownership: Ownership,
+    pub slots: Slots,
+    pub cleanups: Cleanups,
+    pub suspensions: Suspensions,
+    /// The names of the locals, by their C++ type.
+    pub locals: BTreeMap<&'static str, Vec<String>>,
+    pub site_count: usize,
+    /// How many argument slots the largest call needs.
+    pub call_slots: Option<usize>,
+    /// The current block, and what is owned at this point of it.
+    pub block: Block,
+    pub owned: Vec<Value>,
+    /// The line that the frame is known to name, here and where each block ends.
+    frame_line: Option<u32>,
+    frame_line_after: Table<Block, Option<u32>>,
+    source_line: u32,
+    code: String,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn new(file: &'a File, body: BodyId, function: &'a Function, literals: &'a mut Literals) -> Self {
+        let cfg = Cfg::of(function);
+        Self {
+            file,
+            body,
+            function,
+            literals,
+            ownership: Ownership::of(function, &cfg),
+            slots: Slots::of(function, &cfg),
+            cleanups: Cleanups::default(),
+            suspensions: Suspensions::of(function, &cfg),
+            cfg,
+            locals: BTreeMap::new(),
+            site_count: 0,
+            call_slots: None,
+            block: Function::ENTRY,
+            owned: Vec::new(),
+            frame_line: None,
+            frame_line_after: function.blocks.parallel(None),
+            source_line: 0,
+            code: String::new(),
+        }
+    }
+
+    pub fn emit(mut self) -> Emitted {
+        let order = self.cfg.order.clone();
+        for (position, &block) in order.iter().enumerate() {
+            self.emit_block(block, order.get(position + 1).copied());
+        }
+        self.emit_cleanups();
+        self.emit_exit();
+        let name = function_name(self.file, self.body);
+        let syntax = self.file.outline.bodies[self.body].function;
+        let line = syntax.map_or(1, |it| self.file.lines.line(it.keyword.start));
+        let definition = format!(
+            "\n#line {line} {}\nstatic Value {name}(Frame* frame) {{\n{}{}}}\n",
+            quoted(self.file.path.as_bytes()),
+            self.declarations().iter().map(|it| format!("    {it}\n")).collect::<String>(),
+            self.code
+        );
+        Emitted { definition, descriptor: self.descriptor(&name) }
+    }
+
+    fn emit_block(&mut self, block: Block, next: Option<Block>) {
+        let data = &self.function.blocks[block];
+        self.block = block;
+        self.owned = self.ownership.at_entry[block].clone();
+        let mut lines = self.cfg.predecessors[block].iter().map(|&from| self.frame_line_after[from]);
+        self.frame_line = lines.next().flatten().filter(|&first| lines.all(|line| line == Some(first)));
+        if block != Function::ENTRY {
+            self.label(&block.to_string());
+        }
+        data.parameters.iter().for_each(|&parameter| self.declare(parameter));
+        for (index, instruction) in data.instructions.iter().enumerate() {
+            Ownership::before(instruction, &mut self.owned);
+            self.source_line_is(instruction.line);
+            self.instruction(instruction, index);
+            Ownership::after(self.function, instruction, &mut self.owned);
+        }
+        self.terminator(&data.terminator, next);
+        self.frame_line_after[block] = self.frame_line;
+    }
+
+    fn emit_exit(&mut self) {
+        self.cold_label("unwind");
+        self.statement("result = thrown;");
+        if self.function.is_generator {
+            self.label("leave");
+            return self.statement("return finish_generator(frame, result);");
+        }
+        let is_file = self.file.outline.bodies[self.body].kind == BodyKind::File;
+        // Arguments that were not received yet can be of any type.
+        if !is_file && self.function.parameter_count > 0 {
+            self.statement("abandon(frame);");
+        }
+        self.label("leave");
+        self.statement("unlink(frame);");
+        let may_throw = self.drop_variables(is_file);
+        self.statement(if may_throw { "return unless_thrown(result);" } else { "return result;" });
+    }
+
+    fn declarations(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        match self.site_count {
+            0 => {}
+            count if self.function.has_fixed_scope => lines.push(format!("static Site sites[{count}];")),
+            _ => lines.push("Site* sites = scoped_sites(frame);".into()),
+        }
+        lines.extend(self.slot_declarations());
+        lines.extend(self.call_slots.map(|count| format!("CallSpace<{count}> call;")));
+        lines.push("Value result, boxed;".into());
+        for (ty, names) in &self.locals {
+            lines.extend(names.chunks(DECLARATIONS_PER_LINE).map(|it| format!("{ty} {};", it.join(", "))));
+        }
+        lines.extend(self.suspensions.dispatch());
+        lines
+    }
+
+    fn descriptor(&self, name: &str) -> String {
+        let mut fields = vec![format!(".entry = {name}")];
+        if let Some(names) = self.frame_variable_names() {
+            fields.push(format!(".variables = {}", quoted(&names)));
+        }
+        if !self.function.has_fixed_scope && self.site_count > 0 {
+            fields.push(format!(".site_count = {}", self.site_count));
+        }
+        if self.function.is_generator {
+            let yields = self.function.yields.iter();
+            let yields =
+                yields.map(|&(line, delegates)| format!("{}{line}", if delegates { 'f' } else { 'y' }));
+            fields.push(format!(".yields = \"{}\"", yields.collect::<String>()));
+            fields.push(format!(".has_finally = {}", self.function.has_finally));
+        }
+        fields.join(", ")
+    }
+
+    pub fn statement(&mut self, statement: impl AsRef<str>) {
+        self.code.extend(["    ", statement.as_ref(), "\n"]);
+    }
+
+    pub fn label(&mut self, name: &str) {
+        self.code.extend([name, ":\n"]);
+    }
+
+    pub fn cold_label(&mut self, name: &str) {
+        self.code.extend([name, ": COLD_PATH;\n"]);
+    }
+
+    fn source_line_is(&mut self, line: u32) {
+        if std::mem::replace(&mut self.source_line, line) != line && line > 0 {
+            self.code += &format!("#line {line}\n");
+        }
+    }
+
+    /// Makes the frame name the current line, as warnings and traces need.
+    pub fn publish_line(&mut self) {
+        if self.frame_line.replace(self.source_line) != Some(self.source_line) {
+            self.statement(format!("at_line(frame, {});", self.source_line));
+        }
+    }
+
+    pub fn forget_line(&mut self) {
+        self.frame_line = None;
+    }
+
+    pub fn new_site(&mut self) -> String {
+        self.site_count += 1;
+        format!("sites + {}", self.site_count - 1)
+    }
+}

@@ -1,0 +1,110 @@
+//! One instruction to C++ statements.
+
+use php_aot_ir::helper::{Effect, Helper, Parameter, Returns};
+use php_aot_ir::{Instruction, Op, Value};
+use php_aot_semantic::{Constant, Type};
+
+use crate::function::Emitter;
+use crate::values::{Form, mask};
+
+impl Emitter<'_> {
+    /// `index` is its position in the current block.
+    pub fn instruction(&mut self, instruction: &Instruction, index: usize) {
+        let (operands, can_throw) = (&instruction.operands, self.function.can_throw(instruction));
+        let Some(result) = instruction.result else { return self.effect(instruction, index) };
+        self.declare(result);
+        match instruction.op {
+            Op::Address(variable) => {
+                self.write_back(variable, operands[0]);
+                self.set(result, Form::Boxed.code(format!("address({})", self.slot(variable))));
+            }
+            Op::Define(variable, change) => self.define(instruction, variable, change, result),
+            Op::Read { variable, .. } if can_throw => {
+                let name = self.function.variables[variable].name.as_deref().unwrap_or_default();
+                let call = format!("read({}, {})", self.boxed(operands[0]), self.literals.string(name));
+                self.set_or_unwind(result, &call);
+            }
+            Op::Read { .. } => self.apply("peek", operands[0], result, Form::Boxed),
+            Op::Copy if self.function.needs_release(result) => {
+                self.apply("copy", operands[0], result, Form::Boxed);
+            }
+            Op::Copy | Op::Refine => self.copy_bits(result, operands[0]),
+            Op::Binary(operator) => self.binary(operator, [operands[0], operands[1]], result, can_throw),
+            Op::Truthy => self.apply("truthy", operands[0], result, Form::Bool),
+            Op::Not => {
+                let operand = self.code(operands[0]).to(Form::Bool);
+                self.set(result, Form::Bool.code(format!("!{operand}")));
+            }
+            Op::IsType(ty) => {
+                let call = format!("is_type({}, {})", self.boxed(operands[0]), mask(ty));
+                self.set(result, Form::Bool.code(call));
+            }
+            Op::VerifyReturn(accepted) => self.verify_return(operands[0], accepted, result),
+            Op::Call { target, keeps_reference } => self.call(operands, target, keeps_reference, result),
+            Op::Helper(helper) => {
+                let call = self.helper_call(helper, operands);
+                match helper.returns {
+                    _ if can_throw => self.set_or_unwind(result, &call),
+                    Returns::Unboxed(_) => self.set(result, Form::Bool.code(call)),
+                    _ => self.set(result, Form::Boxed.code(call)),
+                }
+            }
+            Op::Load(_) | Op::Release | Op::Forget | Op::StartGenerator | Op::Suspend => {}
+        }
+    }
+
+    fn effect(&mut self, instruction: &Instruction, index: usize) {
+        let can_throw = self.function.can_throw(instruction);
+        match instruction.op {
+            Op::Release => {
+                let call = format!("release({})", self.boxed(instruction.operands[0]));
+                self.run(&call, can_throw);
+            }
+            Op::StartGenerator => self.suspend("start_generator", index),
+            Op::Suspend => self.suspend("suspend", index),
+            Op::Helper(helper) => {
+                if helper.effect == Effect::Raises {
+                    self.publish_line();
+                }
+                let call = self.helper_call(helper, &instruction.operands);
+                self.run(&call, can_throw);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn copy_bits(&mut self, result: Value, value: Value) {
+        let code = self.code(value);
+        self.set(result, code);
+    }
+
+    fn apply(&mut self, function: &str, operand: Value, result: Value, form: Form) {
+        let call = format!("{function}({})", self.boxed(operand));
+        self.set(result, form.code(call));
+    }
+
+    fn verify_return(&mut self, value: Value, accepted: Type, result: Value) {
+        let call = format!("verify_return({}, {}, {})", self.boxed(value), mask(accepted), self.new_site());
+        self.set_or_unwind(result, &call);
+    }
+
+    fn helper_call(&mut self, helper: &Helper, operands: &[Value]) -> String {
+        let mut taken = 0;
+        let mut arguments = Vec::new();
+        for parameter in helper.parameters {
+            arguments.push(match parameter {
+                Parameter::Frame => "frame".into(),
+                Parameter::Site => self.new_site(),
+                Parameter::NameSite => match self.function.constant(operands[taken - 1]) {
+                    Some(Constant::String(_)) => self.new_site(),
+                    _ => "nullptr".into(),
+                },
+                Parameter::Plain => self.plain(operands[taken]),
+                Parameter::Borrow => self.typed(operands[taken]),
+                Parameter::Consume => self.boxed(operands[taken]),
+            });
+            taken += usize::from(parameter.takes_operand());
+        }
+        format!("{}({})", helper.name(), arguments.join(", "))
+    }
+}

@@ -1,0 +1,36 @@
+//! The two outputs of a file: C++ for its bodies, and a skeleton that tells Zend of its declarations.
+
+mod calls;
+mod cleanup;
+mod control;
+mod function;
+mod generators;
+mod instructions;
+mod literals;
+mod operators;
+mod skeleton;
+mod text;
+mod unit;
+mod values;
+mod variables;
+
+use php_aot_diagnostics::LineIndex;
+use php_aot_ir::Function;
+use php_aot_semantic::Outline;
+
+pub use skeleton::skeleton;
+pub use unit::{cpp, symbol};
+
+/// The size of the runtime's table of lines.
+pub const MAX_LINES: u32 = 1 << 22;
+
+pub struct File<'a> {
+    /// Tells the file from every other in a program.
+    pub key: u64,
+    pub path: &'a str,
+    pub source: &'a [u8],
+    pub lines: &'a LineIndex,
+    pub outline: &'a Outline<'a>,
+    /// One for each of the outline's bodies. `None` stays bytecode.
+    pub functions: &'a [Option<Function>],
+}

@@ -1,0 +1,146 @@
+//! PHP variables. Each has a slot, in the frame or in a C++ local.
+//!
+//! While a variable's current version is unboxed, its slot may be out of date, but then holds nothing counted.
+
+use php_aot_ir::{Cfg, Change, Function, Instruction, Operator, Table, Value, Variable};
+use php_aot_semantic::Type;
+use php_aot_syntax::ast::BinaryOperator;
+
+use crate::function::Emitter;
+use crate::text::hint;
+use crate::values::Form;
+
+pub struct Slots {
+    /// The variables that live in the frame, in its order.
+    pub in_frame: Vec<Variable>,
+    /// All that each variable ever holds.
+    contents: Table<Variable, Type>,
+}
+
+impl Slots {
+    pub fn of(function: &Function, cfg: &Cfg) -> Self {
+        let mut contents = function.variables.parallel(Type::NEVER);
+        let instructions = cfg.order.iter().flat_map(|&block| &function.blocks[block].instructions);
+        for version in instructions.filter_map(|it| it.result).map(|result| &function.values[result]) {
+            if let Some(variable) = version.home {
+                contents[variable] = contents[variable] | version.ty;
+            }
+        }
+        let is_in_frame = |&variable: &Variable| {
+            function.is_generator
+                || function.variables[variable].is_volatile
+                || usize::from(variable) < function.parameter_count
+        };
+        Self { in_frame: function.variables.keys().filter(is_in_frame).collect(), contents }
+    }
+
+    fn position(&self, variable: Variable) -> Option<usize> {
+        self.in_frame.binary_search(&variable).ok()
+    }
+}
+
+impl Emitter<'_> {
+    pub fn slot(&self, variable: Variable) -> String {
+        match &self.function.variables[variable].name {
+            Some(name) if name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') => {
+                format!("${}", name.escape_ascii())
+            }
+            name => format!("{variable}{}", hint(name.as_deref().unwrap_or_default())),
+        }
+    }
+
+    pub fn slot_declarations(&self) -> impl Iterator<Item = String> {
+        self.function.variables.keys().map(|variable| match self.slots.position(variable) {
+            Some(position) => format!("Value& {} = slot(frame, {position});", self.slot(variable)),
+            None => format!("Value {} = undefined;", self.slot(variable)),
+        })
+    }
+
+    /// Each with a space after it. `None` if the frame holds only the parameters.
+    pub fn frame_variable_names(&self) -> Option<Vec<u8>> {
+        let declared = self.slots.in_frame.iter().map(|&it| self.function.variables[it].name.as_ref());
+        let all = declared.chain(std::iter::repeat_n(None, self.suspensions.spill_count)).enumerate();
+        let names = all.map(|(index, name)| name.cloned().unwrap_or_else(|| format!("#{index}").into()));
+        (self.function.is_generator || self.function.has_dynamic_scope)
+            .then(|| names.flat_map(|name| name.into_iter().chain([b' '])).collect())
+    }
+
+    /// Returns whether that can run a destructor. A file's variables outlive it.
+    pub fn drop_variables(&mut self, is_file: bool) -> bool {
+        let mut may_throw = self.function.has_dynamic_scope && !is_file;
+        if may_throw {
+            self.statement("drop_variables(frame);");
+        }
+        for (variable, data) in self.function.variables.iter() {
+            let contents = self.slots.contents[variable];
+            if !data.is_volatile && contents.may_be(Type::COUNTED) {
+                may_throw |= contents.may_be(Type::DESTRUCTIBLE);
+                self.statement(format!("drop({});", self.slot(variable)));
+            }
+        }
+        may_throw
+    }
+
+    /// Brings the slot up to date with the current version.
+    pub fn write_back(&mut self, variable: Variable, version: Value) {
+        if self.form(version) != Form::Boxed && !self.function.variables[variable].is_pinned {
+            self.store(variable, version);
+        }
+    }
+
+    fn store(&mut self, variable: Variable, value: Value) {
+        let value = self.boxed(value);
+        self.statement(format!("{} = {value};", self.slot(variable)));
+    }
+
+    pub fn define(&mut self, instruction: &Instruction, variable: Variable, change: Change, new: Value) {
+        let (old, is_unboxed) = (instruction.operands[0], self.form(new) != Form::Boxed);
+        match change {
+            Change::Assign | Change::Bind => self.assign(instruction, variable, change, new),
+            Change::Update(operator) => self.update(instruction, variable, operator, new),
+            Change::Reload if is_unboxed => self.set(new, Form::Boxed.code(self.slot(variable))),
+            _ if is_unboxed => self.copy_bits(new, old),
+            _ => {}
+        }
+    }
+
+    fn assign(&mut self, instruction: &Instruction, variable: Variable, change: Change, new: Value) {
+        let (old, value) = (self.function.ty(instruction.operands[0]), instruction.operands[1]);
+        let is_unboxed = self.form(new) != Form::Boxed;
+        if old.may_be(Type::COUNTED) {
+            let helper =
+                if change == Change::Assign && old.may_be(Type::REFERENCE) { "assign" } else { "replace" };
+            let call = format!("{helper}({}, {})", self.slot(variable), self.boxed(value));
+            self.run(&call, self.function.can_throw(instruction));
+        } else if !is_unboxed || self.function.variables[variable].is_pinned {
+            self.store(variable, value);
+        }
+        if is_unboxed {
+            self.copy_bits(new, value);
+        }
+    }
+
+    fn update(&mut self, instruction: &Instruction, variable: Variable, operator: Operator, new: Value) {
+        let (old, operand) = (instruction.operands[0], instruction.operands[1]);
+        let (data, can_throw) = (&self.function.variables[variable], self.function.can_throw(instruction));
+        let is_unboxed = self.form(new) != Form::Boxed;
+        let are_numbers = (self.function.ty(old) | self.function.ty(operand)).is(Type::NUMBER);
+        if are_numbers && operator.arithmetic() != BinaryOperator::Concat {
+            self.binary(operator.arithmetic(), [old, operand], new, can_throw);
+            if is_unboxed && data.is_pinned {
+                self.store(variable, new);
+            }
+            return;
+        }
+        self.write_back(variable, old);
+        let (symbol, slot, operand) = (operator.symbol(), self.slot(variable), self.boxed(operand));
+        let call = match data.is_pinned || data.is_volatile {
+            true => format!("update_place({symbol}, address({slot}), {operand}, false)"),
+            false => format!("update({symbol}, {slot}, {operand})"),
+        };
+        self.run(&call, can_throw);
+        if is_unboxed {
+            self.set(new, Form::Boxed.code(slot));
+        }
+    }
+}
