@@ -1,0 +1,85 @@
+// Array literals, and the elements of arrays, strings and objects. An undefined key stands for `[]`.
+#pragma once
+
+#include "variables.h"
+
+namespace php {
+
+Value new_array(uint32_t size, bool is_list);
+
+// For a packed array that has room.
+FAST_PATH void array_push(Value list, Value value) {
+    zend_array* array = list.array;
+    store(value_at(array->arPacked + array->nNumUsed), value);
+    array->nNextFreeElement = ++array->nNumUsed;
+    ++array->nNumOfElements;
+}
+
+bool array_add(Value array, Value key, Value value);
+bool array_spread(Value array, Value source);
+
+// Null unless the container is a list that has the element.
+FAST_PATH Value* packed_element(Value container, Value key) {
+    if (key.type != IS_LONG || UNEXPECTED(tag(container) != IS_ARRAY)) return nullptr;
+    zend_array* array = container.array;
+    if (UNEXPECTED(!HT_IS_PACKED(array) || zend_ulong(key.lval) >= array->nNumUsed)) return nullptr;
+    Value* element = &value_at(array->arPacked + key.lval);
+    return EXPECTED(element->type != IS_UNDEF) ? element : nullptr;
+}
+
+// The same, if nothing shares the list.
+FAST_PATH Value* writable_packed_element(Value place, Value key) {
+    if (key.type != IS_LONG || UNEXPECTED(place.type != IS_INDIRECT)) return nullptr;
+    Value container = referent(*place.target);
+    if (UNEXPECTED(container.type != IS_ARRAY_EX || container.counted->gc.refcount != 1)) return nullptr;
+    return packed_element(container, key);
+}
+
+FAST_PATH bool has_byte(Value text, Value key) {
+    return key.type == IS_LONG && EXPECTED(zend_ulong(key.lval) < ZSTR_LEN(text.string));
+}
+
+FAST_PATH Value byte_as_string(unsigned char byte) { return literal(ZSTR_CHAR(byte)); }
+
+Value read_element_slowly(Value container, Value key);
+
+FAST_PATH Value read_element(Value container, Value key) {
+    if (is_surely(container, IS_STRING) && has_byte(container, key)) {
+        return byte_as_string(ZSTR_VAL(container.string)[key.lval]);
+    }
+    Value* element = packed_element(container, key);
+    return element ? dereference(*element) : read_element_slowly(container, key);
+}
+
+Value peek_element(Value container, Value key);
+Value test_element(Value container, Value key, Test test);
+Value list_element(Value source, Value key);
+Value list_element_place(Value source, Value key);
+
+Value element_place_slowly(Value place, Value key, Mode mode, Purpose purpose);
+
+FAST_PATH Value element_place(Value place, Value key, Mode mode, Purpose purpose) {
+    Value* element = writable_packed_element(place, key);
+    return element ? address(*element) : element_place_slowly(place, key, mode, purpose);
+}
+
+Value assign_element_slowly(Value place, Value key, Value value, bool is_wanted);
+
+FAST_PATH Value assign_element(Value place, Value key, Value value, bool is_wanted) {
+    Value* element = writable_packed_element(place, key);
+    if (!element || is_counted(*element)) return assign_element_slowly(place, key, value, is_wanted);
+    store(*element, value);
+    return if_wanted(is_wanted, value);
+}
+
+Value update_element_slowly(Operator op, Value place, Value key, Value operand, bool is_wanted);
+
+FAST_PATH Value update_element(Operator op, Value place, Value key, Value operand, bool is_wanted) {
+    Value* element = writable_packed_element(place, key);
+    Value result = element ? update_number(op, *element, operand) : undefined;
+    return result ? result : update_element_slowly(op, place, key, operand, is_wanted);
+}
+
+bool unset_element(Value place, Value key);
+
+}  // namespace php

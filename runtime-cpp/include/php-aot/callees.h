@@ -1,0 +1,67 @@
+// Finding what a call calls.
+#pragma once
+
+#include "classes.h"
+
+namespace php {
+
+struct Callee {
+    zend_function* function;
+    // The object, or else the class that `static` means.
+    void* target;
+    // Zend's call flags. They say whether the callee owns the object, and the closure that the function is in.
+    uint32_t flags;
+
+    [[gnu::always_inline]] explicit operator bool() const { return function; }
+};
+
+constexpr uint32_t borrows_this = ZEND_CALL_HAS_THIS, owns_this = ZEND_CALL_HAS_THIS | ZEND_CALL_RELEASE_THIS;
+
+SLOW_PATH void discard(Callee callee);
+
+SLOW_PATH zend_function* look_up_function(zend_string* name, bool has_fallback, Site* site);
+
+FAST_PATH Callee find_function(zend_string* name, Site* site) {
+    return {EXPECTED(site->value) ? static_cast<zend_function*>(site->value) : look_up_function(name, false, site), nullptr, 0};
+}
+
+// Tries the name without its namespace too.
+FAST_PATH Callee find_namespaced_function(zend_string* name, Site* site) {
+    return {EXPECTED(site->value) ? static_cast<zend_function*>(site->value) : look_up_function(name, true, site), nullptr, 0};
+}
+
+SLOW_PATH bool means_global_function_slowly(zend_string* name, Site* site);
+
+// Whether no function had this namespaced name when the site was first reached.
+FAST_PATH bool means_global_function(zend_string* name, Site* site) {
+    return EXPECTED(site->extra) || means_global_function_slowly(name, site);
+}
+
+// `flags` say whether the object is consumed. The site learns only instance methods.
+Callee find_method_slowly(Value object, Value name, Site* site, uint32_t flags);
+
+FAST_PATH Callee find_method(Value object, Value name, Site* site, uint32_t flags) {
+    if (!site || UNEXPECTED(tag(object) != IS_OBJECT || object.object->ce != site->key)) {
+        Callee found = find_method_slowly(object, name, site, flags);
+        return {found.function, found.target, found.flags};
+    }
+    if (!site->value) __builtin_unreachable();
+    return {static_cast<zend_function*>(site->value), object.object, flags};
+}
+
+FAST_PATH Callee find_method(Value object, Value name, Site* site) { return find_method(object, name, site, owns_this); }
+
+FAST_PATH Callee find_method_of_this(Frame* frame, Value name, Site* site) {
+    return find_method(value_of(Z_OBJ(frame->This)), name, site, borrows_this);
+}
+
+// `self::` and `parent::` forward the class that `static` means.
+Callee find_static_method(Frame* frame, Class owner, Value name, Site* site, bool forwards);
+Callee find_constructor(Instance instance);
+Callee find_inherited_constructor(Frame* frame, Class owner);
+Callee find_callable(Value callable);
+// For `call_user_func` and its like, which `caller` names.
+Callee find_callback(zend_string* caller, Value callable);
+Value callee_as_closure(Callee callee);
+
+}  // namespace php

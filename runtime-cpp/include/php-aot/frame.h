@@ -1,0 +1,40 @@
+// The frame of a native function. It is Zend's, so that warnings, traces and visibility work unchanged.
+#pragma once
+
+#include "value.h"
+
+namespace php {
+
+using Frame = zend_execute_data;
+using Class = zend_class_entry*;
+
+// An inline cache. It starts as zeros, and `value` and `extra` hold only for `key`.
+struct Site {
+    void* key;
+    union {
+        void* value;
+        uintptr_t offset;
+    };
+    uintptr_t extra;
+};
+
+// An instruction for each line number: Zend finds the current line in the frame's instruction.
+extern zend_op lines[];
+
+FAST_PATH void at_line(Frame* frame, uint32_t line) { frame->opline = lines + line; }
+FAST_PATH Value& slot(Frame* frame, uint32_t index) { return value_at(ZEND_CALL_VAR_NUM(frame, index)); }
+FAST_PATH void unlink(Frame* frame) { EG(current_execute_data) = frame->prev_execute_data; }
+FAST_PATH bool has_this(Frame* frame) { return Z_TYPE(frame->This) == IS_OBJECT; }
+FAST_PATH Class own_class(Frame* frame) { return frame->func->common.scope; }
+FAST_PATH Class called_class(Frame* frame) { return has_this(frame) ? Z_OBJCE(frame->This) : Z_CE(frame->This); }
+
+// Empties the frame's slots.
+void drop_variables(Frame* frame);
+
+// Unlinks and empties the frame of a function that an exception leaves.
+SLOW_PATH void abandon(Frame* frame);
+
+// The caches of a closure, a trait's method or a file. They differ with the class that the code runs in.
+Site* scoped_sites(Frame* frame);
+
+}  // namespace php

@@ -1,0 +1,48 @@
+// `foreach`.
+#pragma once
+
+#include "variables.h"
+
+namespace php {
+
+// The zval that Zend keeps for a loop. An array by value has a position, and anything else an iterator's number.
+struct Iteration {
+    zend_long bits;
+    uint32_t type;
+    uint32_t position;
+
+    [[gnu::always_inline]] explicit operator bool() const { return type != IS_UNDEF; }
+};
+
+constexpr Value end_of_iteration{{0}, end_tag};
+
+FAST_PATH Value subject_of(Iteration iteration) { return {{iteration.bits}, iteration.type}; }
+
+Iteration iterate_slowly(Value subject);
+Iteration iterate_references(Value subject);
+
+FAST_PATH Iteration iterate(Value subject) {
+    return EXPECTED(tag(subject) == IS_ARRAY) ? Iteration{subject.lval, subject.type, 0} : iterate_slowly(subject);
+}
+
+Value next_value_slowly(Iteration iteration, bool wants_key);
+Value next_reference(Iteration iteration, bool wants_key);
+
+FAST_PATH Value next_value(Iteration& iteration, bool wants_key) {
+    Value subject = subject_of(iteration);
+    if (UNEXPECTED(tag(subject) != IS_ARRAY)) return next_value_slowly(iteration, wants_key);
+    while (iteration.position < subject.array->nNumUsed) {
+        uint32_t position = iteration.position++;
+        Value element = value_at(ZEND_HASH_ELEMENT(subject.array, position));
+        if (EXPECTED(element.type != IS_UNDEF)) return dereference(element);
+    }
+    return end_of_iteration;
+}
+
+// Call it once, right after a fetch that wanted the key.
+Value current_key(Iteration iteration);
+
+bool release(Iteration iteration);
+SLOW_PATH void discard(Iteration iteration);
+
+}  // namespace php

@@ -1,0 +1,15 @@
+// All that generated code uses.
+#pragma once
+
+#include "arguments.h"
+#include "arrays.h"
+#include "builtins.h"
+#include "calls.h"
+#include "classes.h"
+#include "control.h"
+#include "declarations.h"
+#include "generators.h"
+#include "iteration.h"
+#include "properties.h"
+#include "signatures.h"
+#include "unit.h"

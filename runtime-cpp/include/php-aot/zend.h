@@ -1,0 +1,24 @@
+// Zend's headers, and how this runtime's functions are marked.
+#pragma once
+
+#include <php.h>
+#include <zend_closures.h>
+#include <zend_exceptions.h>
+
+#include <cstdint>
+
+static_assert(PHP_VERSION_ID >= 80200 && PHP_VERSION_ID < 80300, "the runtime is written for PHP 8.2");
+
+// A fast path. Unoptimized code calls the copy in `inline.cpp`, which is quicker both to compile and to run.
+#if defined(PHP_AOT_DEFINE_FAST_PATHS)
+#define FAST_PATH [[gnu::always_inline, gnu::used]] inline
+#elif defined(__OPTIMIZE__)
+#define FAST_PATH [[gnu::always_inline, gnu::gnu_inline]] extern inline
+#else
+#define FAST_PATH [[gnu::gnu_inline]] extern inline
+#endif
+
+#define SLOW_PATH [[gnu::cold]]
+
+// Follows a label.
+#define COLD_PATH __attribute__((cold))
