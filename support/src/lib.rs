@@ -3,6 +3,7 @@
 mod failure;
 pub mod files;
 mod reporter;
+mod snapshot;
 
 use std::path::PathBuf;
 
@@ -10,6 +11,7 @@ use anyhow::Result;
 
 pub use failure::{Failure, SourceProblem};
 pub use reporter::{Progress, Reporter, Silent};
+pub use snapshot::Snapshot;
 
 /// The folder of every cache: `$PHP_AOT_HOME`, or `php-aot` in the platform's cache folder.
 pub fn home() -> Result<PathBuf> {

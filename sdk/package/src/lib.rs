@@ -21,3 +21,12 @@ pub fn is_platform_name(name: &str) -> bool {
         || matches!(name.as_str(), "php" | "php-64bit" | "php-ipv6" | "php-zts" | "php-debug" | "hhvm")
         || matches!(name.as_str(), "composer" | "composer-plugin-api" | "composer-runtime-api")
 }
+
+/// Whether a name fits a pattern in which `*`, and nothing else, is a wildcard. Case does not matter.
+pub fn matches_pattern(pattern: &str, name: &str) -> bool {
+    let (pattern, name) = (pattern.to_lowercase(), name.to_lowercase());
+    let Some((leading, last)) = pattern.rsplit_once('*') else { return pattern == name };
+    let mut pieces = leading.split('*');
+    let middle = pieces.next().and_then(|first| name.strip_prefix(first)?.strip_suffix(last));
+    middle.and_then(|middle| pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+}

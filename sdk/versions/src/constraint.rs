@@ -50,8 +50,17 @@ impl Interval {
 
     /// Whether a numbered version is in the interval.
     pub fn contains(&self, version: &Version) -> bool {
+        self.locate(version).is_eq()
+    }
+
+    /// Whether a numbered version is below the interval, in it, or above it.
+    pub fn locate(&self, version: &Version) -> Ordering {
         let place = Cut::Beside(version, Ordering::Equal);
-        self.start().compare(place).is_lt() && place.compare(self.end()).is_lt()
+        if place.compare(self.start()).is_lt() {
+            Ordering::Less
+        } else {
+            place.compare(self.end()).max(Ordering::Equal)
+        }
     }
 
     fn overlaps(&self, other: &Self) -> bool {

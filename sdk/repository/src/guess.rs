@@ -1,0 +1,86 @@
+//! The version that git gives a folder.
+
+use std::path::Path;
+
+use php_aot_manifest::Object;
+use php_aot_package::GuessedVersion;
+use php_aot_registry_client::git2::{Oid, Repository, RepositoryOpenFlags};
+use php_aot_versions::Version;
+use serde_json::Value;
+
+const MAIN_BRANCHES: [&str; 10] =
+    ["master", "main", "latest", "next", "current", "support", "tip", "trunk", "default", "develop"];
+
+/// The branch or tag that is checked out in `folder`. A feature branch counts as the one it came from.
+pub fn guess_version(folder: &Path, manifest: &Object) -> Option<GuessedVersion> {
+    guess(folder, manifest).map(|(version, _)| version)
+}
+
+/// Also gives the feature branch's own version, where that differs.
+pub(crate) fn guess(folder: &Path, manifest: &Object) -> Option<(GuessedVersion, Option<String>)> {
+    let repository = Repository::open_ext(folder, RepositoryOpenFlags::FROM_ENV, [""; 0]).ok()?;
+    let commit = head_commit(&repository)?;
+    let guessed =
+        |version, pretty_version| GuessedVersion { version, pretty_version, commit: commit.to_string() };
+    let head = repository.head().ok()?;
+    let branch = head.shorthand().filter(|_| head.is_branch());
+    if branch.is_none()
+        && let Some((version, tag)) = tag_at(&repository, commit)
+    {
+        return Some((guessed(version, tag), None));
+    }
+    let own = branch.map_or_else(|| commit.to_string(), String::from);
+    let has_alias =
+        manifest.get("extra").is_some_and(|it| it["branch-alias"].get(format!("dev-{own}")).is_some());
+    let needs_base = is_feature(&own, manifest)
+        && (!has_alias || Value::Object(manifest.clone()).to_string().contains("\"self.version\""));
+    let base = needs_base.then(|| nearest_base(&repository, commit, manifest)).flatten();
+    let of_branch = |name: &str| {
+        let version = Version::of_branch(name);
+        guessed(version.clone(), version.with_wildcards())
+    };
+    Some((of_branch(base.as_ref().unwrap_or(&own)), base.map(|_| of_branch(&own).pretty_version)))
+}
+
+pub(crate) fn head_commit(repository: &Repository) -> Option<Oid> {
+    repository.head().ok()?.target()
+}
+
+/// The names and commits of the references that start with `prefix`, in git's order.
+pub(crate) fn references(repository: &Repository, prefix: &str) -> Vec<(String, Oid)> {
+    let all = repository.references_glob(&format!("{prefix}*")).into_iter().flatten().flatten();
+    let mut found: Vec<(String, Oid)> = all
+        .filter_map(|it| Some((it.name()?.strip_prefix(prefix)?.into(), it.peel_to_commit().ok()?.id())))
+        .collect();
+    found.sort();
+    found
+}
+
+fn tag_at(repository: &Repository, commit: Oid) -> Option<(Version, String)> {
+    let mut tags = references(repository, "refs/tags/").into_iter().filter(|(_, tagged)| *tagged == commit);
+    tags.find_map(|(tag, _)| Some((Version::parse(&tag).ok()?, tag)))
+}
+
+fn is_feature(branch: &str, manifest: &Object) -> bool {
+    let is_series = branch.split_once('.').is_some_and(|(major, _)| major.parse::<u64>().is_ok());
+    let patterns = manifest.get("non-feature-branches").and_then(Value::as_array).into_iter().flatten();
+    let mut patterns = patterns.filter_map(|it| {
+        regex::bytes::RegexBuilder::new(&format!("^(?:{})$", it.as_str()?)).unicode(false).build().ok()
+    });
+    !is_series && !MAIN_BRANCHES.contains(&branch) && !patterns.any(|it| it.is_match(branch.as_bytes()))
+}
+
+/// The main branch that `commit` is the fewest commits ahead of. The oldest series wins a tie.
+fn nearest_base(repository: &Repository, commit: Oid, manifest: &Object) -> Option<String> {
+    let places = ["refs/remotes/upstream/", "refs/remotes/origin/", "refs/heads/"];
+    let branches = places.into_iter().flat_map(|prefix| {
+        let mut branches = references(repository, prefix);
+        branches.sort_by(|a, b| natord::compare_ignore_case(&a.0, &b.0));
+        branches
+    });
+    let distance = |tip| repository.graph_ahead_behind(commit, tip).map_or(usize::MAX, |(ahead, _)| ahead);
+    branches
+        .filter(|(name, _)| !is_feature(name, manifest))
+        .min_by_key(|(_, tip)| distance(*tip))
+        .map(|it| it.0)
+}
