@@ -6,8 +6,8 @@ namespace php {
 // One compiled PHP file. Generated code defines it as `extern "C" const php::Unit SYMBOL`.
 struct Unit;
 
-// Runs `body` on a stack that is large enough for deep recursion, and returns its result.
-int run_on_large_stack(int (*body)(int argc, char** argv), int argc, char** argv);
+// Runs `body` on a stack that is large enough for deep recursion, and exits with its result.
+[[noreturn]] void run_on_large_stack(int (*body)(int argc, char** argv), int argc, char** argv);
 
 // Makes Zend enter native code. Call it between module start-up and request start-up.
 void start_engine();

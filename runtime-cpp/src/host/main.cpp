@@ -41,4 +41,4 @@ int run(int argc, char** argv) {
 }  // namespace
 }  // namespace php::host
 
-int main(int argc, char** argv) { return php::run_on_large_stack(php::host::run, argc, argv); }
+int main(int argc, char** argv) { php::run_on_large_stack(php::host::run, argc, argv); }

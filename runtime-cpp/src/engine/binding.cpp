@@ -1,0 +1,182 @@
+#include "binding.h"
+
+#include <zend_extensions.h>
+
+#include <algorithm>
+#include <cinttypes>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "literals.h"
+
+namespace php {
+
+// `MAX_LINES` in the code generator. Only the pages that are used take memory.
+zend_op lines[1 << 22];
+
+int native_handle;
+
+namespace {
+
+struct Layout {
+    uint32_t first_declaration : 16;
+    uint32_t first_yield : 24;
+    // In the run-time cache, in words.
+    uint32_t first_site : 24;
+} __attribute__((packed));
+
+int layout_handle;
+std::unordered_map<uint64_t, const Unit*> loaded_units;
+
+Layout layout_of(const zend_op_array& function) { return __builtin_bit_cast(Layout, function.reserved[layout_handle]); }
+
+std::span<zend_op> instructions(zend_op_array& function) { return {function.opcodes, function.last}; }
+
+bool is_print(const zend_op& op) { return op.opcode == ZEND_ECHO && op.extended_value && op.op1_type == IS_CONST; }
+
+const NativeFunction* marked_by(const zend_op& op, zend_op_array& function) {
+    if (!is_print(op)) return nullptr;
+    zval* text = function.literals + op.op1.constant;
+    uint64_t key;
+    uint32_t body;
+    if (Z_TYPE_P(text) != IS_STRING || sscanf(Z_STRVAL_P(text), "php-aot:%" SCNx64 ":%u", &key, &body) != 2) return nullptr;
+    auto unit = loaded_units.find(key);
+    return unit == loaded_units.end() ? nullptr : unit->second->functions + body;
+}
+
+zend_op plain_instruction(uint8_t opcode, uint32_t line) {
+    zend_op op{};
+    op.opcode = opcode;
+    op.lineno = line;
+    return op;
+}
+
+bool is_prologue(const zend_op& op) {
+    if (op.opcode == ZEND_BIND_STATIC) return op.extended_value & (ZEND_BIND_IMPLICIT | ZEND_BIND_EXPLICIT);
+    return op.opcode == ZEND_RECV || op.opcode == ZEND_RECV_INIT || op.opcode == ZEND_RECV_VARIADIC ||
+           op.opcode == ZEND_GENERATOR_CREATE;
+}
+
+void add_declarations(zend_op_array& function, std::vector<zend_op>& table) {
+    uint8_t previous = ZEND_NOP;
+    for (zend_op op : instructions(function)) {
+        bool follows_class = is_print(op) && Z_TYPE(function.literals[op.op1.constant]) == IS_LONG;
+        if (follows_class && previous != ZEND_DECLARE_CLASS) table.push_back(plain_instruction(ZEND_NOP, op.lineno));
+        switch (previous = op.opcode) {
+        case ZEND_DECLARE_CLASS:
+        case ZEND_DECLARE_ANON_CLASS:
+        case ZEND_DECLARE_CONST:
+        case ZEND_DECLARE_FUNCTION:
+        case ZEND_DECLARE_LAMBDA_FUNCTION: op.result_type = IS_UNUSED; table.push_back(op);
+        }
+    }
+}
+
+void add_yields(const char* yields, std::vector<zend_op>& table) {
+    for (char* next; *yields; yields = next) {
+        zend_op op = plain_instruction(*yields == 'f' ? ZEND_YIELD_FROM : ZEND_YIELD, strtoul(yields + 1, &next, 10));
+        op.op1_type = op.result_type = IS_TMP_VAR;
+        op.op1.var = uint32_t(Temporary::operand);
+        op.result.var = uint32_t(Temporary::sent);
+        table.insert(table.end(), {op, plain_instruction(ZEND_NOP, op.lineno)});
+    }
+}
+
+// Makes it seem that one `finally` block, at the last instruction, follows every `yield`.
+void add_finally(zend_op_array& function, uint32_t first_yield) {
+    uint32_t last = function.last - 1;
+    function.opcodes[last].op1_type = IS_TMP_VAR;
+    function.opcodes[last].op1.var = uint32_t(Temporary::finally);
+    function.try_catch_array = static_cast<zend_try_catch_element*>(emalloc(sizeof(zend_try_catch_element)));
+    *function.try_catch_array = {.try_op = first_yield, .catch_op = 0, .finally_op = last, .finally_end = last};
+    function.last_try_catch = 1;
+    function.fn_flags |= ZEND_ACC_HAS_FINALLY_BLOCK;
+}
+
+void set_variables(zend_op_array& function, const char* names) {
+    int parameters = function.num_args + bool(function.fn_flags & ZEND_ACC_VARIADIC);
+    while (function.last_var > (names ? 0 : parameters)) zend_string_release(function.vars[--function.last_var]);
+    function.T = names ? uint32_t(Temporary::count) : 0;
+    if (!names) return;
+
+    std::string_view rest = names;
+    CG(context).vars_size = std::ranges::count(rest, ' ') + 1;
+    function.vars = static_cast<zend_string**>(erealloc(function.vars, CG(context).vars_size * sizeof(zend_string*)));
+    for (size_t length; (length = rest.find(' ')) != rest.npos; rest.remove_prefix(length + 1)) {
+        function.vars[function.last_var++] = zend_string_init_interned(rest.data(), length, false);
+    }
+}
+
+void bind(zend_op_array& function, const NativeFunction& native) {
+    std::vector<zend_op> table;
+    Layout layout;
+    std::ranges::copy_if(instructions(function), std::back_inserter(table), is_prologue);
+    if (table.empty()) table.push_back(plain_instruction(ZEND_NOP, function.line_start));
+    layout.first_declaration = table.size();
+    add_declarations(function, table);
+    layout.first_yield = table.size();
+    if (native.yields) add_yields(native.yields, table);
+    table.push_back(plain_instruction(ZEND_NOP, function.line_end));
+
+    CG(context).opcodes_size = function.last = table.size();
+    function.opcodes = static_cast<zend_op*>(erealloc(function.opcodes, table.size() * sizeof(zend_op)));
+    std::ranges::copy(table, function.opcodes);
+    if (native.has_finally) add_finally(function, layout.first_yield);
+    set_variables(function, native.variables);
+
+    layout.first_site = function.cache_size / sizeof(void*);
+    function.cache_size += native.site_count * sizeof(Site);
+    function.reserved[native_handle] = const_cast<NativeFunction*>(&native);
+    function.reserved[layout_handle] = __builtin_bit_cast(void*, layout);
+}
+
+// Zend calls this for each function that it has compiled, before it resolves the operands.
+void bind_if_marked(zend_op_array* function) {
+    for (const zend_op& op : instructions(*function)) {
+        if (const NativeFunction* native = marked_by(op, *function)) return bind(*function, *native);
+    }
+}
+
+void fill_lines(uint32_t last) {
+    static uint32_t filled;
+    for (; filled <= last; ++filled) lines[filled] = plain_instruction(ZEND_DO_FCALL, filled);
+}
+
+}  // namespace
+
+void start_binding() {
+    zend_extension extension{};
+    extension.name = const_cast<char*>("php-aot");
+    extension.op_array_handler = bind_if_marked;
+    zend_register_extension(&extension, nullptr);
+    native_handle = zend_get_resource_handle(extension.name);
+    layout_handle = zend_get_resource_handle(extension.name);
+}
+
+void load_unit(const Unit& unit) {
+    if (!loaded_units.emplace(unit.key, &unit).second) return;
+    fill_lines(unit.line_count);
+    make_literals(unit);
+}
+
+const zend_op* declaration_at(const zend_op_array& function, uint32_t site) {
+    return function.opcodes + layout_of(function).first_declaration + site;
+}
+
+const zend_op* yield_at(const zend_op_array& function, uint32_t index) {
+    return function.opcodes + layout_of(function).first_yield + 2 * index;
+}
+
+void** run_time_cache(zend_op_array& function) {
+    if (UNEXPECTED(!RUN_TIME_CACHE(&function))) zend_init_func_run_time_cache(&function);
+    return RUN_TIME_CACHE(&function);
+}
+
+Site* scoped_sites(Frame* frame) {
+    zend_op_array& function = frame->func->op_array;
+    return reinterpret_cast<Site*>(run_time_cache(function) + layout_of(function).first_site);
+}
+
+}  // namespace php

@@ -1,0 +1,37 @@
+// Ties the functions that Zend compiles from a skeleton to their native code.
+//
+// A bound function's instructions are never run in sequence. They are a table, in this order:
+//
+// - what receives its parameters, and what Reflection reads of its captures;
+// - one for each declaration in its body;
+// - two for each `yield`, since a suspended generator stands on the one after;
+// - the last, where Zend resumes a generator that it is closing.
+#pragma once
+
+#include <php-aot/unit.h>
+
+namespace php {
+
+// The slots after a frame's variables. A function that keeps only its parameters there has none.
+enum class Temporary : uint32_t { resumption, finally, sent, operand, result, count };
+
+// Where an op_array has its `NativeFunction`.
+extern int native_handle;
+
+void start_binding();
+
+inline const NativeFunction* native_of(const zend_function* user_function) {
+    return static_cast<const NativeFunction*>(user_function->op_array.reserved[native_handle]);
+}
+
+inline Value& temporary(Frame* frame, Temporary which) {
+    return slot(frame, frame->func->op_array.last_var + uint32_t(which));
+}
+
+const zend_op* declaration_at(const zend_op_array& function, uint32_t site);
+const zend_op* yield_at(const zend_op_array& function, uint32_t index);
+inline const zend_op* closing_instruction(const zend_op_array& function) { return function.opcodes + function.last - 1; }
+
+void** run_time_cache(zend_op_array& function);
+
+}  // namespace php

@@ -1,0 +1,67 @@
+// How Zend enters native code: every PHP function that it runs goes through `zend_execute_ex`.
+#include <php-aot/calls.h>
+
+#include "binding.h"
+#include "stack.h"
+#include "statistics.h"
+
+namespace php {
+namespace {
+
+void (*interpret)(Frame*);
+
+// Gives a file's variables back to the scope that included it.
+void leave_file(Frame* frame) {
+    zend_detach_symbol_table(frame);
+    for (Frame* outer = frame->prev_execute_data; outer; outer = outer->prev_execute_data) {
+        if (!outer->func || !(ZEND_CALL_INFO(outer) & ZEND_CALL_HAS_SYMBOL_TABLE)) continue;
+        if (outer->symbol_table == frame->symbol_table) zend_attach_symbol_table(outer);
+        return;
+    }
+}
+
+// Frees what the frame owns besides its variables. The object is the caller's to release.
+void leave_function(Frame* frame) {
+    uint32_t flags = ZEND_CALL_INFO(frame);
+    if (flags & ZEND_CALL_HAS_SYMBOL_TABLE) zend_clean_and_cache_symbol_table(frame->symbol_table);
+    zend_vm_stack_free_extra_args_ex(flags, frame);
+    if (flags & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS) zend_free_extra_named_params(frame->extra_named_params);
+    if (flags & ZEND_CALL_CLOSURE) OBJ_RELEASE(ZEND_CLOSURE_OBJECT(frame->func));
+}
+
+void execute(Frame* frame) {
+    check_stack(__builtin_frame_address(0));
+    const NativeFunction* native = native_of(frame->func);
+    if (!native) {
+        if (keeps_statistics) count_bytecode(frame);
+        return interpret(frame);
+    }
+    if (ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR) {
+        native->entry(frame);
+        return;
+    }
+    // Zend has skipped the instructions that receive untyped arguments, and those may be all that there are.
+    frame->opline = frame->func->op_array.opcodes;
+    Value result = native->entry(frame);
+    if (ZEND_CALL_INFO(frame) & ZEND_CALL_CODE) {
+        leave_file(frame);
+    } else {
+        leave_function(frame);
+    }
+    if (frame->return_value) {
+        store(value_at(frame->return_value), unless_thrown(result));
+    } else {
+        release(result);
+    }
+}
+
+}  // namespace
+
+void start_engine() {
+    start_binding();
+    watch_fiber_stacks();
+    interpret = zend_execute_ex;
+    zend_execute_ex = execute;
+}
+
+}  // namespace php

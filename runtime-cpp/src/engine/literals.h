@@ -1,0 +1,10 @@
+#pragma once
+
+#include <php-aot/unit.h>
+
+namespace php {
+
+// Makes the unit's strings and arrays, which last as long as the request.
+void make_literals(const Unit& unit);
+
+}  // namespace php

@@ -1,0 +1,87 @@
+// PHP recurses on the heap, and native code on the C stack. So that is large, and its end is an error.
+#include "stack.h"
+
+#include <php-aot/calls.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <zend_fibers.h>
+extern "C" {
+#include <zend_observer.h>
+}
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#endif
+
+namespace php {
+
+char* stack_limit;
+
+namespace {
+
+// Only the pages that are touched take memory.
+constexpr size_t main_stack_size = size_t(1) << 30, fiber_stack_size = size_t(256) << 20;
+// For what Zend and the extensions use between two checks, and for reporting the error.
+constexpr size_t reserve = 1 << 20;
+
+char* main_stack;
+
+struct {
+    int (*body)(int, char**);
+    int argc;
+    char** argv;
+} task;
+
+void run_task() {
+#ifdef __SANITIZE_ADDRESS__
+    __sanitizer_finish_switch_fiber(nullptr, nullptr, nullptr);
+#endif
+    exit(task.body(task.argc, task.argv));
+}
+
+void follow_switch(zend_fiber_context*, zend_fiber_context* to) {
+    // How `zend_fiber_stack`, which is private, begins.
+    struct Stack {
+        char* lowest;
+        size_t size;
+    };
+    auto* stack = reinterpret_cast<Stack*>(to->stack);
+    stack_limit = stack ? stack->lowest + MIN(reserve, stack->size / 4) : main_stack + reserve;
+}
+
+}  // namespace
+
+void run_on_large_stack(int (*body)(int argc, char** argv), int argc, char** argv) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
+    size_t size = main_stack_size;
+    // A limit on the address space may allow only a smaller one.
+    while ((main_stack = static_cast<char*>(mmap(nullptr, size, PROT_READ | PROT_WRITE, flags, -1, 0))) == MAP_FAILED) {
+        if ((size /= 2) <= reserve) {
+            perror("cannot reserve a stack");
+            exit(255);
+        }
+    }
+    stack_limit = main_stack + reserve;
+    task = {body, argc, argv};
+
+    ucontext_t context;
+    getcontext(&context);
+    context.uc_stack = {.ss_sp = main_stack, .ss_flags = 0, .ss_size = size};
+    makecontext(&context, run_task, 0);
+#ifdef __SANITIZE_ADDRESS__
+    __sanitizer_start_switch_fiber(nullptr, main_stack, size);
+#endif
+    setcontext(&context);
+    abort();
+}
+
+void watch_fiber_stacks() {
+    if (!INI_STR("fiber.stack_size")) EG(fiber_stack_size) = fiber_stack_size;
+    zend_observer_fiber_switch_register(follow_switch);
+}
+
+void stack_overflow() {
+    zend_error_noreturn(E_ERROR, "Maximum call stack size reached. Infinite recursion?");
+}
+
+}  // namespace php

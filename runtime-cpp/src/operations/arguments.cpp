@@ -1,0 +1,100 @@
+#include <php-aot/arguments.h>
+
+#include "../engine/step.h"
+#include "invocation.h"
+
+namespace php {
+namespace {
+
+bool send_on_vm(OpenCall& call, Step& step) {
+    bool is_sent = step.open_call(call.frame).without_result().run();
+    call.frame = step.call();
+    return is_sent;
+}
+
+}  // namespace
+
+bool allow_value_slowly(zend_function* function, uint32_t position) {
+    if (!ARG_MUST_BE_SENT_BY_REF(function, position + 1)) return true;
+    // Zend finds the function's name in the call that is being prepared.
+    Frame call{}, *caller = EG(current_execute_data);
+    call.func = function;
+    caller->call = &call;
+    zend_cannot_pass_by_reference(position + 1);
+    caller->call = nullptr;
+    return false;
+}
+
+Value pass_variable_slowly(zend_function* function, uint32_t position, Value* variable, zend_string* name) {
+    return ARG_SHOULD_BE_SENT_BY_REF(function, position + 1) ? make_reference(address(*variable)) : copy(read(*variable, name));
+}
+
+Value pass_result_slowly(zend_function* function, uint32_t position, Value result) {
+    if (!ARG_SHOULD_BE_SENT_BY_REF(function, position + 1)) return unwrapped(result);
+    if (is_reference(result) || ARG_MAY_BE_SENT_BY_REF(function, position + 1)) return result;
+    ZVAL_MAKE_REF(zval_at(result));
+    zend_error(E_NOTICE, "Only variables should be passed by reference");
+    return unless_thrown(result);
+}
+
+Value pass_to_callback(Callee callee, uint32_t position, Value value) {
+    if (!takes_reference(callee, position)) return value;
+    // The instruction writes to the slot of the call that has the number of its own result.
+    CallSpace<4> call;
+    call.frame.func = callee.function;
+    Step(ZEND_SEND_USER).consume(Step::first, value).number(Step::second, position + 1).open_call(&call.frame).run();
+    return unless_thrown(call.slots[Step::result_slot]);
+}
+
+OpenCall open_call(Callee callee, uint32_t count) {
+    return {zend_vm_stack_push_call_frame(callee.flags, callee.function, count, callee.target)};
+}
+
+bool takes_named_reference(OpenCall call, zend_string* name) {
+    const zend_function* function = call.frame->func;
+    bool has_zend_strings = function->type == ZEND_USER_FUNCTION || (function->common.fn_flags & ZEND_ACC_USER_ARG_INFO);
+    uint32_t index = 0;
+    for (; index < function->common.num_args; ++index) {
+        const char* declared = has_zend_strings ? ZSTR_VAL(function->op_array.arg_info[index].name) : function->internal_function.arg_info[index].name;
+        if (strcmp(declared, ZSTR_VAL(name)) == 0) break;
+    }
+    return ARG_SHOULD_BE_SENT_BY_REF(function, index + 1);
+}
+
+bool send_named(OpenCall& call, zend_string* name, Value value, bool is_result_or_variable) {
+    Step step(is_result_or_variable ? ZEND_SEND_VAR_NO_REF_EX : ZEND_SEND_VAL_EX);
+    is_result_or_variable ? step.consume_result(Step::first, value) : step.consume(Step::first, value);
+    return send_on_vm(call, step.constant(Step::second, name));
+}
+
+bool send_spread(OpenCall& call, Value place) {
+    Step step(ZEND_SEND_UNPACK);
+    if (place.type != IS_INDIRECT) return send_on_vm(call, step.consume(Step::first, copy(place)));
+    if (tag(referent(*place.target)) != IS_ARRAY) return send_on_vm(call, step.consume(Step::first, copy(peek(*place.target))));
+    // Passing elements by reference may replace the variable's array.
+    Value before = *place.target;
+    bool is_sent = send_on_vm(call, step.borrow(Step::first, before));
+    if (step.operand(Step::first).lval != before.lval) store(*place.target, step.operand(Step::first));
+    return is_sent;
+}
+
+bool send_array(OpenCall& call, Value array) { return send_on_vm(call, Step(ZEND_SEND_ARRAY).borrow(Step::first, array)); }
+
+Value finish_call(OpenCall call, bool keeps_reference) {
+    if ((ZEND_CALL_INFO(call.frame) & ZEND_CALL_MAY_HAVE_UNDEF) && zend_handle_undef_args(call.frame) == FAILURE) {
+        discard(call);
+        return thrown;
+    }
+    Value result = call_on_vm_stack(call.frame);
+    return keeps_reference ? result : unwrapped(result);
+}
+
+void discard(OpenCall call) {
+    uint32_t flags = ZEND_CALL_INFO(call.frame);
+    zend_vm_stack_free_args(call.frame);
+    if (flags & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS) zend_free_extra_named_params(call.frame->extra_named_params);
+    discard(Callee{call.frame->func, Z_PTR(call.frame->This), flags});
+    zend_vm_stack_free_call_frame(call.frame);
+}
+
+}  // namespace php

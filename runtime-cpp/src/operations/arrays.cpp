@@ -1,0 +1,142 @@
+#include <php-aot/arrays.h>
+
+#include "../engine/step.h"
+#include "keys.h"
+
+namespace php {
+namespace {
+
+// The array at a place, made fit for writing. Null if there is anything else.
+zend_array* writable_array(Value place) {
+    if (place.type != IS_INDIRECT) return nullptr;
+    zval* container = zval_at(*place.target);
+    ZVAL_DEREF(container);
+    if (Z_TYPE_P(container) != IS_ARRAY) return nullptr;
+    SEPARATE_ARRAY(container);
+    return Z_ARR_P(container);
+}
+
+// Adds null if the element is missing. Gives null where the VM has to do it.
+Value* element_for_writing(Value place, Value key_value) {
+    Key key(key_value);
+    zend_array* array = key.is_plain || !key_value ? writable_array(place) : nullptr;
+    if (!array) return nullptr;
+    if (key_value) return &key.find_or_add(array);
+    if (HT_IS_PACKED(array) && array->nNumUsed < array->nTableSize && array->nNextFreeElement == array->nNumUsed) {
+        array_push(value_of(array), null);
+        return &value_at(array->arPacked + array->nNumUsed - 1);
+    }
+    return reinterpret_cast<Value*>(zend_hash_next_index_insert(array, &EG(uninitialized_zval)));
+}
+
+Value* existing_element_for_writing(Value place, Value key_value) {
+    Key key(key_value);
+    zend_array* array = key.is_plain ? writable_array(place) : nullptr;
+    return array ? key.find(array) : nullptr;
+}
+
+// The VM would look up the name of an undefined variable in order to warn, which has been done.
+Value defined(Value place) {
+    if (place.type == IS_INDIRECT && !*place.target) place.target->type = IS_NULL;
+    return place;
+}
+
+[[gnu::noinline]] Value fetch(uint8_t opcode, Value container, Value key, uint32_t extended_value = 0) {
+    if (!key) {
+        zend_throw_error(nullptr, "Cannot use [] for reading");
+        return thrown;
+    }
+    return unwrapped(Step(opcode, extended_value).borrow(Step::first, container).borrow(Step::second, key).value());
+}
+
+[[gnu::noinline]] Value assign_on_vm(Value place, Value key, Value value, bool is_wanted) {
+    Step step(ZEND_ASSIGN_DIM);
+    return step.place(Step::first, defined(place)).borrow(Step::second, key).consume(Step::data, value).result_if(is_wanted).value();
+}
+
+[[gnu::always_inline]] inline Value* find(Value container, Value key_value) {
+    Key key(key_value);
+    return tag(container) == IS_ARRAY && key.is_plain ? key.find(container.array) : nullptr;
+}
+
+// Whether `find` gives the whole answer.
+bool is_plain_lookup(Value container, Value key) { return tag(container) == IS_ARRAY && is_type(key, may_be_int | may_be_string); }
+
+}  // namespace
+
+Value new_array(uint32_t size, bool is_list) {
+    zend_array* array = zend_new_array(size);
+    if (is_list) zend_hash_real_init_packed(array);
+    return value_of(array);
+}
+
+bool array_add(Value array, Value key, Value value) {
+    if (Value* element = element_for_writing(address(array), key)) return replace(*element, value);
+    return Step(ZEND_ADD_ARRAY_ELEMENT).result_starts_as(array).consume(Step::first, value).borrow(Step::second, key).run();
+}
+
+bool array_spread(Value array, Value source) {
+    return Step(ZEND_ADD_ARRAY_UNPACK).result_starts_as(array).borrow(Step::first, source).run();
+}
+
+Value read_element_slowly(Value container, Value key) {
+    if (Value* element = find(container, key)) return dereference(*element);
+    if (tag(container) == IS_STRING && has_byte(container, key)) return byte_as_string(ZSTR_VAL(container.string)[key.lval]);
+    return fetch(ZEND_FETCH_DIM_R, container, key);
+}
+
+Value peek_element(Value container, Value key) {
+    if (Value* element = find(container, key)) return dereference(*element);
+    if (is_plain_lookup(container, key) || container.type == IS_NULL) return null;
+    if (tag(container) == IS_STRING && has_byte(container, key)) return byte_as_string(ZSTR_VAL(container.string)[key.lval]);
+    return fetch(ZEND_FETCH_DIM_IS, container, key);
+}
+
+Value test_element(Value container, Value key, Test test) {
+    if (Value* element = find(container, key)) return boolean(passes(test, referent(*element)));
+    if (is_plain_lookup(container, key) || container.type == IS_NULL) return boolean(test == Test::is_empty);
+    if (test == Test::is_set && tag(container) == IS_STRING && has_byte(container, key)) return boolean(true);
+    return fetch(ZEND_ISSET_ISEMPTY_DIM_OBJ, container, key, uint32_t(test));
+}
+
+Value list_element(Value source, Value key) {
+    Value* element = find(source, key);
+    return element ? dereference(*element) : fetch(ZEND_FETCH_LIST_R, source, key);
+}
+
+Value list_element_place(Value source, Value key) {
+    // This instruction does not free its first operand.
+    return Step(ZEND_FETCH_LIST_W).consume_result(Step::first, source).borrow(Step::second, key).value();
+}
+
+Value element_place_slowly(Value place, Value key, Mode mode, Purpose purpose) {
+    Value* element = mode == Mode::write ? element_for_writing(place, key) : existing_element_for_writing(place, key);
+    if (element) return address(*element);
+    if (mode == Mode::unset && !content(place)) return null;
+    Step step(fetch_opcode(ZEND_FETCH_DIM_R, mode), uint32_t(purpose));
+    return step.place(Step::first, defined(place)).borrow(Step::second, key).value();
+}
+
+Value assign_element_slowly(Value place, Value key, Value value, bool is_wanted) {
+    Value* element = element_for_writing(place, key);
+    if (!element || is_reference(*element)) return assign_on_vm(place, key, value, is_wanted);
+    Value result = if_wanted(is_wanted, value);
+    return replace(*element, value) ? result : unless_thrown(result);
+}
+
+Value update_element_slowly(Operator op, Value place, Value key, Value operand, bool is_wanted) {
+    if (Value* element = existing_element_for_writing(place, key)) return update_place_slowly(op, address(*element), operand, is_wanted);
+    Step step(ZEND_ASSIGN_DIM_OP, uint8_t(op));
+    return step.place(Step::first, defined(place)).borrow(Step::second, key).borrow(Step::data, operand).result_if(is_wanted).value();
+}
+
+bool unset_element(Value place, Value key_value) {
+    Key key(key_value);
+    if (zend_array* array = key.is_plain ? writable_array(place) : nullptr) {
+        key.name ? zend_hash_del(array, key.name) : zend_hash_index_del(array, key.number);
+        return !EG(exception);
+    }
+    return !content(place) || Step(ZEND_UNSET_DIM).place(Step::first, place).borrow(Step::second, key_value).run();
+}
+
+}  // namespace php

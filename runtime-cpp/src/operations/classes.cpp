@@ -1,0 +1,89 @@
+#include <php-aot/classes.h>
+
+#include "../engine/class_cache.h"
+#include "../engine/step.h"
+
+namespace php {
+namespace {
+
+ClassCache<bool> instance_tests;
+
+Class fetch_class(Value name_or_object, uint32_t flags) {
+    if (tag(name_or_object) == IS_OBJECT) return name_or_object.object->ce;
+    Step step(ZEND_FETCH_CLASS);
+    step.number(Step::first, flags).borrow(Step::second, name_or_object);
+    return step.run() ? Class(step.result().lval) : nullptr;
+}
+
+}  // namespace
+
+Class load_class(zend_string* name, Site* site) {
+    Class found = zend_fetch_class_by_name(name, nullptr, ZEND_FETCH_CLASS_EXCEPTION);
+    site->key = found;
+    return found;
+}
+
+Class scope_class(Frame* frame, Scope scope) {
+    Class own = own_class(frame);
+    Class found = scope == Scope::called ? called_class(frame) : scope == Scope::parent && own ? own->parent : own;
+    return EXPECTED(found) ? found : zend_fetch_class(nullptr, int(scope) | ZEND_FETCH_CLASS_EXCEPTION);
+}
+
+Class dynamic_class(Value name_or_object) { return fetch_class(name_or_object, ZEND_FETCH_CLASS_EXCEPTION); }
+
+Value scope_class_name(Frame* frame, Scope scope) {
+    if (scope == Scope::called && own_class(frame)) return copy(value_of(called_class(frame)->name));
+    return Step(ZEND_FETCH_CLASS_NAME).number(Step::first, uint32_t(scope)).value();
+}
+
+Value object_class_name(Value object) {
+    if (tag(object) == IS_OBJECT) return copy(value_of(object.object->ce->name));
+    return Step(ZEND_FETCH_CLASS_NAME).borrow(Step::first, object).value();
+}
+
+Value current_class_name(Frame* frame) { return copy(value_of(own_class(frame) ? own_class(frame)->name : ZSTR_EMPTY_ALLOC())); }
+
+Value class_constant_slowly(Class owner, zend_string* name, Site* site) {
+    // The instruction caches the class and the value, as a site does.
+    Value result = Step(ZEND_FETCH_CLASS_CONSTANT).owner(Step::first, owner).constant(Step::second, name).cache(site).value();
+    release(result);
+    return result ? *static_cast<Value*>(site->value) : thrown;
+}
+
+Value global_constant_slowly(zend_string* name, bool has_fallback, Site* site) {
+    zval* found = zend_get_constant_ex(name, nullptr, has_fallback ? IS_CONSTANT_UNQUALIFIED_IN_NAMESPACE : 0);
+    if (!found || EG(exception)) return thrown;
+    if (!(ZEND_CONSTANT_FLAGS(reinterpret_cast<zend_constant*>(found)) & CONST_DEPRECATED)) site->value = found;
+    return value_at(found);
+}
+
+bool instance_of(Value value, Class wanted) { return tag(value) == IS_OBJECT && instanceof_function(value.object->ce, wanted); }
+
+bool instance_of_slowly(Class actual, zend_string* name, Site* site) {
+    // A class's ancestors are loaded before it is, so the answer lasts even if `name` is not loaded yet.
+    bool is_instance = instance_tests.get(actual, name, [&] {
+        Class wanted = zend_lookup_class_ex(name, nullptr, ZEND_FETCH_CLASS_NO_AUTOLOAD);
+        return wanted && instanceof_function(actual, wanted);
+    });
+    *site = {actual, {}, is_instance};
+    return is_instance;
+}
+
+Value instance_of_dynamic(Value value, Value name_or_object) {
+    Class wanted = fetch_class(name_or_object, ZEND_FETCH_CLASS_NO_AUTOLOAD | ZEND_FETCH_CLASS_EXCEPTION | ZEND_FETCH_CLASS_SILENT);
+    return unless_thrown(boolean(wanted && instance_of(value, wanted)));
+}
+
+Instance instantiate(Class wanted) {
+    zval made;
+    return {object_init_ex(&made, wanted) == SUCCESS ? Z_OBJ(made) : nullptr};
+}
+
+void discard(Instance instance) {
+    zend_object_store_ctor_failed(instance.object);
+    OBJ_RELEASE(instance.object);
+}
+
+Value clone_object(Value object) { return Step(ZEND_CLONE).borrow(Step::first, object).value(); }
+
+}  // namespace php

@@ -1,0 +1,149 @@
+#include <php-aot/generators.h>
+#include <zend_generators.h>
+#include <zend_vm.h>
+
+#include "../engine/binding.h"
+
+namespace php {
+namespace {
+
+// What passes from the call's frame to the generator's.
+constexpr uint32_t moved_flags =
+    ZEND_CALL_CLOSURE | ZEND_CALL_FREE_EXTRA_ARGS | ZEND_CALL_HAS_EXTRA_NAMED_PARAMS | ZEND_CALL_HAS_SYMBOL_TABLE;
+
+bool is_started(Frame* frame) { return ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR; }
+zend_generator* generator_of(Frame* frame) { return reinterpret_cast<zend_generator*>(frame->return_value); }
+uint32_t& spare_word(Frame* frame, uint32_t index) { return Z_EXTRA_P(zval_at(slot(frame, index))); }
+
+Value take(Value& stored) {
+    Value value = stored;
+    stored.type = IS_UNDEF;
+    return value;
+}
+
+}  // namespace
+
+uint32_t resumption(Frame* frame) { return is_started(frame) ? temporary(frame, Temporary::resumption).lval : 0; }
+
+Value start_generator(Frame* frame, uint32_t number) {
+    const zend_op_array& function = frame->func->op_array;
+    temporary(frame, Temporary::resumption) = integer(number);
+    temporary(frame, Temporary::sent) = undefined;
+    size_t size = zend_vm_calc_used_stack(ZEND_CALL_NUM_ARGS(frame), frame->func);
+    auto* kept = static_cast<Frame*>(memcpy(emalloc(size), frame, size));
+
+    Value made;
+    object_init_ex(zval_at(made), zend_ce_generator);
+    auto* generator = reinterpret_cast<zend_generator*>(made.object);
+    generator->execute_data = kept;
+    ZVAL_OBJ(&generator->execute_fake.This, made.object);
+    kept->return_value = reinterpret_cast<zval*>(generator);
+    kept->prev_execute_data = nullptr;
+    // Zend takes the instruction before for the last that ran. That is still outside of any `try`.
+    kept->opline = yield_at(function, 0);
+    if (has_this(frame)) {
+        Z_ADDREF(frame->This);
+        ZEND_ADD_CALL_FLAG(kept, ZEND_CALL_RELEASE_THIS);
+    }
+    ZEND_ADD_CALL_FLAG(kept, ZEND_CALL_TOP_FUNCTION | ZEND_CALL_ALLOCATED | ZEND_CALL_GENERATOR);
+    ZEND_DEL_CALL_FLAG(frame, moved_flags);
+    unlink(frame);
+    return made;
+}
+
+Value suspend(Frame* frame, uint32_t number) {
+    temporary(frame, Temporary::resumption).lval = number;
+    return null;
+}
+
+Value finish_generator(Frame* frame, Value result) {
+    if (!is_started(frame)) {
+        abandon(frame);
+        return thrown;
+    }
+    zend_generator* generator = generator_of(frame);
+    // The pretended `exit` of `resumed` ends here. That of a fiber that is being destroyed goes on.
+    if (!result && zend_is_graceful_exit(EG(exception)) && temporary(frame, Temporary::result).lval == zend_long(EG(exception))) {
+        zend_clear_exception();
+    }
+    store(value_at(&generator->retval), result);
+    unlink(frame);
+    zend_generator_close(generator, true);
+    return null;
+}
+
+bool yield_value(Frame* frame, uint32_t index, Value key, Value value) {
+    zend_generator* generator = generator_of(frame);
+    if (UNEXPECTED(generator->flags & ZEND_GENERATOR_FORCED_CLOSE)) {
+        zend_throw_error(nullptr, "Cannot yield from finally block if the generator is closed prematurely");
+        discard(key);
+        discard(value);
+        return false;
+    }
+    if (!key) key = integer(++generator->largest_used_integer_key);
+    if (key.type == IS_LONG) generator->largest_used_integer_key = MAX(generator->largest_used_integer_key, key.lval);
+    replace(value_at(&generator->value), value);
+    replace(value_at(&generator->key), key);
+    temporary(frame, Temporary::sent) = null;
+    generator->send_target = zval_at(temporary(frame, Temporary::sent));
+    if (UNEXPECTED(EG(exception))) return false;
+    frame->opline = yield_at(frame->func->op_array, index) + 1;
+    return true;
+}
+
+Value yield_from(Frame* frame, uint32_t index, Value source) {
+    temporary(frame, Temporary::operand) = source;
+    frame->opline = yield_at(frame->func->op_array, index);
+    bool has_suspended = zend_vm_call_opcode_handler(frame) < 0;
+    // The handler leaves its frame's instruction unset when it suspends.
+    if (has_suspended) frame->opline = yield_at(frame->func->op_array, index) + 1;
+    return has_suspended ? boolean(true) : unless_thrown(boolean(false));
+}
+
+Value resumed(Frame* frame) {
+    if (UNEXPECTED(frame->opline == closing_instruction(frame->func->op_array))) {
+        // This runs the `finally` blocks, and nothing can catch it.
+        zend_throw_graceful_exit();
+        temporary(frame, Temporary::result).lval = zend_long(EG(exception));
+    }
+    return unless_thrown(unwrapped(take(temporary(frame, Temporary::sent))));
+}
+
+void spill(Frame* frame, uint32_t index, Value owned) { slot(frame, index) = owned; }
+void restore(Frame* frame, uint32_t index, Value& owned) { owned = take(slot(frame, index)); }
+
+void spill_borrowed(Frame* frame, uint32_t index, Value borrowed) {
+    slot(frame, index) = integer(borrowed.lval);
+    spare_word(frame, index) = borrowed.type;
+}
+
+void restore_borrowed(Frame* frame, uint32_t index, Value& borrowed) { borrowed = {{slot(frame, index).lval}, spare_word(frame, index)}; }
+
+void spill(Frame* frame, uint32_t index, Iteration iteration) {
+    slot(frame, index) = subject_of(iteration);
+    spare_word(frame, index) = iteration.position;
+}
+
+void restore(Frame* frame, uint32_t index, Iteration& iteration) {
+    Value subject = take(slot(frame, index));
+    iteration = {subject.lval, subject.type, spare_word(frame, index)};
+}
+
+void spill(Frame* frame, uint32_t index, Instance instance) { slot(frame, index) = value_of(instance.object); }
+void restore(Frame* frame, uint32_t index, Instance& instance) { instance.object = take(slot(frame, index)).object; }
+
+void spill(Frame* frame, uint32_t index, Callee callee) {
+    spill(frame, index, callee.function);
+    spare_word(frame, index) = callee.flags;
+    slot(frame, index + 1) = {{zend_long(callee.target)}, callee.flags & ZEND_CALL_RELEASE_THIS ? IS_OBJECT_EX : uint32_t(IS_LONG)};
+    slot(frame, index + 2) = callee.flags & ZEND_CALL_CLOSURE ? value_of(ZEND_CLOSURE_OBJECT(callee.function)) : undefined;
+}
+
+void restore(Frame* frame, uint32_t index, Callee& callee) {
+    restore(frame, index, callee.function);
+    callee.flags = spare_word(frame, index);
+    callee.target = take(slot(frame, index + 1)).object;
+    take(slot(frame, index + 2));
+}
+
+}  // namespace php

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <php-aot/calls.h>
+
+namespace php {
+
+// Makes a call whose frame is on top of the VM's stack, and pops that.
+Value call_on_vm_stack(Frame* call);
+
+}  // namespace php

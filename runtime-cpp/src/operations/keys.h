@@ -1,0 +1,54 @@
+// Hash table lookups by a PHP value.
+#pragma once
+
+#include <php-aot/value.h>
+
+namespace php {
+
+// A key that is an integer or a string. Any other takes the VM, since it may warn.
+struct Key {
+    zend_string* name;
+    zend_ulong number;
+    bool is_plain;
+
+    [[gnu::always_inline]] explicit Key(Value key) : name(nullptr), number(key.lval), is_plain(key.type == IS_LONG || tag(key) == IS_STRING) {
+        if (tag(key) == IS_STRING && !ZEND_HANDLE_NUMERIC_STR(ZSTR_VAL(key.string), ZSTR_LEN(key.string), number)) name = key.string;
+    }
+
+    [[gnu::always_inline]] Value* find(const zend_array* array) const {
+        return name ? find_name(array) : find_number(array);
+    }
+
+    // Adds null if it is missing.
+    Value& find_or_add(zend_array* array) const {
+        if (Value* found = find(array)) return *found;
+        zval* null_value = &EG(uninitialized_zval);
+        return value_at(name ? zend_hash_add_new(array, name, null_value) : zend_hash_index_add_new(array, number, null_value));
+    }
+
+private:
+    // Zend's own lookups are the same, but a call into its library costs as much as they do.
+    template <class Matches>
+    [[gnu::always_inline]] static Value* search(const zend_array* array, zend_ulong hash, Matches matches) {
+        for (uint32_t index = HT_HASH(array, uint32_t(hash) | array->nTableMask); index != HT_INVALID_IDX;) {
+            Bucket* bucket = HT_HASH_TO_BUCKET(array, index);
+            if (matches(*bucket)) return &value_at(&bucket->val);
+            index = Z_NEXT(bucket->val);
+        }
+        return nullptr;
+    }
+
+    [[gnu::always_inline]] Value* find_name(const zend_array* array) const {
+        zend_ulong hash = zend_string_hash_val(name);
+        return search(array, hash, [&](const Bucket& it) {
+            return it.key == name || (it.h == hash && it.key && zend_string_equal_content(it.key, name));
+        });
+    }
+
+    [[gnu::always_inline]] Value* find_number(const zend_array* array) const {
+        if (!HT_IS_PACKED(array)) return search(array, number, [&](const Bucket& it) { return it.h == number && !it.key; });
+        return number < array->nNumUsed && !Z_ISUNDEF(array->arPacked[number]) ? &value_at(array->arPacked + number) : nullptr;
+    }
+};
+
+}  // namespace php

@@ -1,0 +1,76 @@
+#include <php-aot/operators.h>
+
+#include "../engine/step.h"
+
+namespace php {
+namespace {
+
+bool is_number(Value value) { return is_type(value, may_be_int | may_be_float); }
+
+Value append(zend_string* left, bool is_ours, zend_string* right) {
+    size_t length = ZSTR_LEN(left), added = ZSTR_LEN(right);
+    zend_string* joined = is_ours ? zend_string_extend(left, length + added, false) : zend_string_alloc(length + added, false);
+    if (!is_ours) memcpy(ZSTR_VAL(joined), ZSTR_VAL(left), length);
+    memcpy(ZSTR_VAL(joined) + length, ZSTR_VAL(right == left ? joined : right), added);
+    ZSTR_VAL(joined)[length + added] = '\0';
+    return {{.string = joined}, IS_STRING_EX};
+}
+
+}  // namespace
+
+Value calculate_slowly(Operator op, Value left, Value right) {
+    Value result = undefined;
+    get_binary_op(uint8_t(op))(zval_at(result), zval_at(left), zval_at(right));
+    return unless_thrown(result);
+}
+
+Value bit_not_slowly(Value value) {
+    Value result = undefined;
+    bitwise_not_function(zval_at(result), zval_at(value));
+    return unless_thrown(result);
+}
+
+Value concat(Value left, Value right) {
+    if (EXPECTED(tag(left) == IS_STRING && tag(right) == IS_STRING)) {
+        if (ZSTR_LEN(right.string) == 0) return left;
+        if (left.string == ZSTR_EMPTY_ALLOC()) return copy(right);
+        return append(left.string, is_counted(left), right.string);
+    }
+    Value result = undefined;
+    concat_function(zval_at(result), zval_at(left), zval_at(right));
+    release(left);
+    return unless_thrown(result);
+}
+
+Value compare_slowly(Comparison comparison, Value left, Value right) {
+    // NAN is neither less nor equal, which a three-way result cannot say.
+    if (is_number(left) && is_number(right)) return boolean(holds(comparison, to_float(left).dval, to_float(right).dval));
+    if (comparison <= Comparison::not_equal && tag(left) == IS_STRING && tag(right) == IS_STRING) {
+        return boolean(holds(comparison, bool(zend_fast_equal_strings(left.string, right.string)), true));
+    }
+    return unless_thrown(boolean(holds(comparison, zend_compare(zval_at(left), zval_at(right)), 0)));
+}
+
+Value compare(Value left, Value right) { return unless_thrown(integer(zend_compare(zval_at(left), zval_at(right)))); }
+
+bool identical_slowly(Value left, Value right) {
+    if (tag(left) == IS_STRING) return zend_string_equals(left.string, right.string);
+    return tag(left) == IS_OBJECT ? left.object == right.object : zend_is_identical(zval_at(left), zval_at(right));
+}
+
+bool truthy_slowly(Value value) { return i_zend_is_true(zval_at(value)); }
+
+Value to_int_slowly(Value value) { return unless_thrown(integer(zval_get_long(zval_at(value)))); }
+Value to_float_slowly(Value value) { return unless_thrown(real(zval_get_double(zval_at(value)))); }
+
+Value to_string(Value value) {
+    return tag(value) == IS_STRING ? copy(value) : unless_thrown(value_of(zval_get_string_func(zval_at(value))));
+}
+
+Value to_array(Value value) {
+    return tag(value) == IS_ARRAY ? copy(value) : Step(ZEND_CAST, IS_ARRAY).borrow(Step::first, value).value();
+}
+
+Value to_object(Value value) { return Step(ZEND_CAST, IS_OBJECT).borrow(Step::first, value).value(); }
+
+}  // namespace php

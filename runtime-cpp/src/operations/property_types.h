@@ -1,0 +1,32 @@
+#pragma once
+
+#include <php-aot/properties.h>
+
+namespace php {
+
+// What a property's site keeps in `extra`.
+inline uint32_t assignable_tags(const zend_property_info* info) {
+    if (info->flags & ZEND_ACC_READONLY) return 0;
+    return is_mutable | (ZEND_TYPE_IS_SET(info->type) ? ZEND_TYPE_PURE_MASK(info->type) & may_be_mixed : may_be_mixed);
+}
+
+// What Zend has to check when a typed property is fetched for writing.
+inline uint32_t fetch_flags(Mode mode, Purpose purpose) {
+    if (mode != Mode::write) return 0;
+    return purpose == Purpose::reference ? ZEND_FETCH_REF : purpose == Purpose::element ? ZEND_FETCH_DIM_WRITE : 0;
+}
+
+// `.=` between strings, which no declared type can refuse. Undefined for anything else.
+inline Value append_to_string(Operator op, Value& stored, Value operand, bool is_wanted) {
+    if (op != Operator::concat || tag(stored) != IS_STRING || tag(operand) != IS_STRING) return undefined;
+    store(stored, concat(stored, operand));
+    return if_wanted(is_wanted, stored);
+}
+
+// Stores a value that is known to be allowed.
+inline Value assign_unchecked(Value& stored, Value value, bool is_wanted) {
+    Value result = if_wanted(is_wanted, value);
+    return replace(stored, value) ? result : unless_thrown(result);
+}
+
+}  // namespace php

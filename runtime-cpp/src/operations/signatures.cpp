@@ -1,0 +1,82 @@
+#include <php-aot/signatures.h>
+
+#include "../engine/binding.h"
+#include "../engine/class_cache.h"
+#include "../engine/step.h"
+
+namespace php {
+namespace {
+
+ClassCache<bool> satisfied_names;
+
+// Zend wants a slot of cache for each class that a type names.
+size_t class_count(zend_type type) {
+    if (!ZEND_TYPE_HAS_LIST(type)) return 1;
+    size_t count = 0;
+    for (uint32_t index = 0; index < ZEND_TYPE_LIST(type)->num_types; ++index) count += class_count(ZEND_TYPE_LIST(type)->types[index]);
+    return count;
+}
+
+#define CACHE_FOR(type) static_cast<void**>(memset(alloca(class_count(type) * sizeof(void*)), 0, class_count(type) * sizeof(void*)))
+
+bool matches_a_class(zend_type type, Value object) {
+    // Without the other members nothing is coerced, and the answer depends on the class alone.
+    ZEND_TYPE_FULL_MASK(type) &= ~_ZEND_TYPE_MAY_BE_MASK;
+    return zend_check_user_type_slow(&type, zval_at(object), nullptr, CACHE_FOR(type), false);
+}
+
+// False also where it takes Zend to tell.
+bool accepts_object(const zend_type& type, Value object, Site* site) {
+    Class actual = object.object->ce;
+    if (ZEND_TYPE_FULL_MASK(type) & MAY_BE_CALLABLE && actual == zend_ce_closure) return true;
+    if (ZEND_TYPE_FULL_MASK(type) & MAY_BE_STATIC && actual == called_class(EG(current_execute_data))) return true;
+    auto check = [&] { return matches_a_class(type, object); };
+    // A class's ancestors are loaded before it is, so a refusal lasts too.
+    bool matches = ZEND_TYPE_HAS_NAME(type) && ZSTR_IS_INTERNED(ZEND_TYPE_NAME(type))
+                       ? satisfied_names.get(actual, ZEND_TYPE_NAME(type), check)
+                       : ZEND_TYPE_IS_COMPLEX(type) && check();
+    if (matches) site->key = actual;
+    return matches;
+}
+
+bool is_known(Value value, Site* site) { return tag(value) == IS_OBJECT && value.object->ce == site->key; }
+
+bool run_receiving_instruction(Frame* frame, uint32_t index) {
+    frame->run_time_cache = run_time_cache(frame->func->op_array);
+    return run_in_frame(frame, frame->func->op_array.opcodes + index);
+}
+
+[[gnu::noinline]] bool check_argument(Frame* frame, uint32_t index, Site* site) {
+    Value argument = slot(frame, index);
+    const zend_type& type = frame->func->op_array.arg_info[index].type;
+    if (tag(argument) == IS_OBJECT && accepts_object(type, argument, site)) return true;
+    if (is_reference(argument) && ZEND_TYPE_CONTAINS_CODE(type, tag(referent(argument)))) return true;
+    // The instruction for one default goes on to those after it.
+    if (argument && index >= ZEND_CALL_NUM_ARGS(frame)) return true;
+    return run_receiving_instruction(frame, index);
+}
+
+[[gnu::noinline]] Value check_result(Value result, Site* site) {
+    const zend_type& type = EG(current_execute_data)->func->op_array.arg_info[-1].type;
+    if (tag(result) == IS_OBJECT && accepts_object(type, result, site)) return result;
+    Step step(ZEND_VERIFY_RETURN_TYPE);
+    step.consume_result(Step::first, result).cache(CACHE_FOR(type)).run();
+    return unless_thrown(step.operand(Step::first));
+}
+
+}  // namespace
+
+bool receive_slowly(Frame* frame, uint32_t index, Site* site) {
+    return is_known(slot(frame, index), site) || check_argument(frame, index, site);
+}
+
+bool receive_rest(Frame* frame, uint32_t index) { return run_receiving_instruction(frame, index); }
+
+Value verify_return_slowly(Value result, Site* site) { return is_known(result, site) ? result : check_result(result, site); }
+
+void missing_return(Frame* frame) {
+    bool is_never = ZEND_TYPE_CONTAINS_CODE(frame->func->op_array.arg_info[-1].type, IS_NEVER);
+    Step(is_never ? ZEND_VERIFY_NEVER_TYPE : ZEND_VERIFY_RETURN_TYPE).run();
+}
+
+}  // namespace php

@@ -1,0 +1,39 @@
+#include <php-aot/frame.h>
+
+namespace php {
+
+bool destroy(zend_refcounted* counted) {
+    rc_dtor_func(counted);
+    return !EG(exception);
+}
+
+void discard(Value value) { release(value); }
+
+bool drop_counted(zend_refcounted* counted) {
+    if (--counted->gc.refcount == 0) return destroy(counted);
+    if (EXPECTED(GC_TYPE_INFO(counted) != GC_REFERENCE && !GC_MAY_LEAK(counted))) return true;
+    gc_check_possible_root(counted);
+    return !EG(exception);
+}
+
+Value unwrap(zend_reference* reference) {
+    Value value = value_at(&reference->val);
+    if (--reference->gc.refcount != 0) return copy(value);
+    efree_size(reference, sizeof(zend_reference));
+    return value;
+}
+
+void drop_variables(Frame* frame) {
+    for (int index = 0; index < frame->func->op_array.last_var; ++index) {
+        Value value = slot(frame, index);
+        slot(frame, index) = undefined;
+        drop(value);
+    }
+}
+
+void abandon(Frame* frame) {
+    unlink(frame);
+    drop_variables(frame);
+}
+
+}  // namespace php

@@ -1,0 +1,108 @@
+#include <php-aot/variables.h>
+
+#include "../engine/step.h"
+
+namespace php {
+namespace {
+
+Value& bound_variable(Frame* frame, uint32_t index) {
+    zend_op_array& function = frame->func->op_array;
+    auto* table = static_cast<HashTable*>(ZEND_MAP_PTR_GET(function.static_variables_ptr));
+    if (UNEXPECTED(!table)) {
+        table = zend_array_dup(function.static_variables);
+        ZEND_MAP_PTR_SET(function.static_variables_ptr, table);
+    }
+    return value_at(&table->arData[index].val);
+}
+
+uint32_t symbol_table_flag(bool is_global) {
+    if (!is_global) zend_rebuild_symbol_table();
+    return is_global ? ZEND_FETCH_GLOBAL : ZEND_FETCH_LOCAL;
+}
+
+}  // namespace
+
+Value undefined_variable(zend_string* name) {
+    zend_error(E_WARNING, "Undefined variable $%s", ZSTR_VAL(name));
+    return unless_thrown(null);
+}
+
+Value missing_this() {
+    zend_throw_error(nullptr, "Using $this when not in object context");
+    return thrown;
+}
+
+bool assign_through(zend_reference* reference, Value value) {
+    if (EXPECTED(!ZEND_REF_HAS_TYPE_SOURCES(reference))) return replace(value_at(&reference->val), value);
+    Value stored{{.reference = reference}, IS_REFERENCE_EX};
+    zend_assign_to_typed_ref(zval_at(stored), zval_at(value), IS_TMP_VAR, uses_strict_types());
+    return !EG(exception);
+}
+
+Value updated(Operator op, Value stored, Value operand) {
+    update_place_slowly(op, address(stored), operand, false);
+    return stored;
+}
+
+Value update_place_slowly(Operator op, Value place, Value operand, bool is_wanted) {
+    if (place.type == IS_INDIRECT) {
+        Value* stored = place.target;
+        if (!*stored) stored->type = IS_NULL;
+        if (is_reference(*stored) && !ZEND_REF_HAS_TYPE_SOURCES(stored->reference)) stored = &value_at(&stored->reference->val);
+        if (op == Operator::concat && tag(*stored) == IS_STRING && tag(operand) == IS_STRING) {
+            store(*stored, concat(*stored, operand));
+            return if_wanted(is_wanted, *stored);
+        }
+        if (Value result = update_number(op, *stored, operand)) return result;
+    }
+    if (is_step(op)) return Step(step_opcode(ZEND_PRE_INC, op, is_wanted)).place(Step::first, place).result_if(is_wanted).value();
+    return Step(ZEND_ASSIGN_OP, uint8_t(op)).place(Step::first, place).borrow(Step::second, operand).result_if(is_wanted).value();
+}
+
+Value assign_place(Value place, Value value, bool is_wanted) {
+    return Step(ZEND_ASSIGN).place(Step::first, place).consume(Step::second, value).result_if(is_wanted).value();
+}
+
+Value bind_place(Value place, Value reference) {
+    Step step(ZEND_ASSIGN_REF, ZEND_RETURNS_FUNCTION);
+    return unwrapped(step.place(Step::first, place).consume_result(Step::second, reference).value());
+}
+
+Value make_reference(Value place) {
+    Value temporary = copy(place);
+    Value& stored = place.type == IS_INDIRECT ? *place.target : temporary;
+    if (!stored) stored.type = IS_NULL;
+    ZVAL_MAKE_REF(zval_at(stored));
+    return place.type == IS_INDIRECT ? copy(stored) : temporary;
+}
+
+Value result_as_reference(Value result, ReferenceUse use) {
+    if (is_reference(result)) return result;
+    zend_error(E_NOTICE, "Only variable references should be %s by reference", use == ReferenceUse::returned ? "returned" : "yielded");
+    ZVAL_MAKE_REF(zval_at(result));
+    return unless_thrown(result);
+}
+
+Value captured(Frame* frame, uint32_t index) { return copy(bound_variable(frame, index)); }
+
+Value static_variable(Frame* frame, uint32_t index) {
+    Value& stored = bound_variable(frame, index);
+    if (tag(stored) == IS_CONSTANT_AST && zval_update_constant_ex(zval_at(stored), own_class(frame)) != SUCCESS) return thrown;
+    return make_reference(address(stored));
+}
+
+Value named_variable(Value name, bool is_global, Mode mode) {
+    return Step(fetch_opcode(ZEND_FETCH_R, mode), symbol_table_flag(is_global)).borrow(Step::first, name).value();
+}
+
+Value test_named_variable(Value name, bool is_global, Test test) {
+    return Step(ZEND_ISSET_ISEMPTY_VAR, symbol_table_flag(is_global) | uint32_t(test)).borrow(Step::first, name).value();
+}
+
+bool unset_named_variable(Value name, bool is_global) {
+    return Step(ZEND_UNSET_VAR, symbol_table_flag(is_global)).borrow(Step::first, name).run();
+}
+
+Value all_globals() { return Step(ZEND_FETCH_GLOBALS).value(); }
+
+}  // namespace php
