@@ -208,7 +208,11 @@ impl<'a> Lowerer<'a> {
             return (result, [left, right]);
         }
         let values = sides.map(|side| self.borrow(side));
-        let result = self.ir.value(Op::Binary(operator), &values, Type::ANY);
+        let is_test = matches!(
+            operator,
+            B::Equal | B::NotEqual | B::Identical | B::NotIdentical | B::Less | B::LessOrEqual
+        );
+        let result = self.ir.value(Op::Binary(operator), &values, if is_test { Type::BOOL } else { Type::ANY });
         sides.into_iter().for_each(|side| self.release(side));
         (result, values)
     }

@@ -1,11 +1,16 @@
 // Zend's headers, and how this runtime's functions are marked.
 #pragma once
 
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+
+// Not all of Zend's declarations say that they are C.
+extern "C" {
 #include <php.h>
 #include <zend_closures.h>
 #include <zend_exceptions.h>
-
-#include <cstdint>
+}
 
 static_assert(PHP_VERSION_ID >= 80200 && PHP_VERSION_ID < 80300, "the runtime is written for PHP 8.2");
 

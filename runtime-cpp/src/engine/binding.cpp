@@ -171,7 +171,7 @@ const zend_op* yield_at(const zend_op_array& function, uint32_t index) {
 
 void** run_time_cache(zend_op_array& function) {
     if (UNEXPECTED(!RUN_TIME_CACHE(&function))) zend_init_func_run_time_cache(&function);
-    return RUN_TIME_CACHE(&function);
+    return static_cast<void**>(RUN_TIME_CACHE(&function));
 }
 
 Site* scoped_sites(Frame* frame) {

@@ -64,7 +64,8 @@ zend_function* look_up_function(zend_string* name, bool has_fallback, Site* site
 }
 
 bool means_global_function_slowly(zend_string* name, Site* site) {
-    return site->extra = !function_named(ZSTR_VAL(name), ZSTR_LEN(name));
+    site->extra = !function_named(ZSTR_VAL(name), ZSTR_LEN(name));
+    return site->extra;
 }
 
 Callee find_method_slowly(Value object, Value name, Site* site, uint32_t flags) {

@@ -1,4 +1,5 @@
 #include <php-aot/declarations.h>
+#include <zend_inheritance.h>
 
 #include "../engine/binding.h"
 #include "../engine/step.h"

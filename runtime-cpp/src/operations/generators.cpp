@@ -28,7 +28,7 @@ uint32_t resumption(Frame* frame) { return is_started(frame) ? temporary(frame, 
 Value start_generator(Frame* frame, uint32_t number) {
     const zend_op_array& function = frame->func->op_array;
     temporary(frame, Temporary::resumption) = integer(number);
-    temporary(frame, Temporary::sent) = undefined;
+    temporary(frame, Temporary::sent) = temporary(frame, Temporary::finally) = undefined;
     size_t size = zend_vm_calc_used_stack(ZEND_CALL_NUM_ARGS(frame), frame->func);
     auto* kept = static_cast<Frame*>(memcpy(emalloc(size), frame, size));
 
@@ -63,7 +63,7 @@ Value finish_generator(Frame* frame, Value result) {
     }
     zend_generator* generator = generator_of(frame);
     // The pretended `exit` of `resumed` ends here. That of a fiber that is being destroyed goes on.
-    if (!result && zend_is_graceful_exit(EG(exception)) && temporary(frame, Temporary::result).lval == zend_long(EG(exception))) {
+    if (!result && zend_is_graceful_exit(EG(exception)) && temporary(frame, Temporary::finally).lval == zend_long(EG(exception))) {
         zend_clear_exception();
     }
     store(value_at(&generator->retval), result);
@@ -104,7 +104,7 @@ Value resumed(Frame* frame) {
     if (UNEXPECTED(frame->opline == closing_instruction(frame->func->op_array))) {
         // This runs the `finally` blocks, and nothing can catch it.
         zend_throw_graceful_exit();
-        temporary(frame, Temporary::result).lval = zend_long(EG(exception));
+        temporary(frame, Temporary::finally).lval = zend_long(EG(exception));
     }
     return unless_thrown(unwrapped(take(temporary(frame, Temporary::sent))));
 }
