@@ -2,6 +2,7 @@
 
 use php_aot_diagnostics::{Diagnostic, Severity};
 use php_aot_support::{SourceProblem, nearest};
+use php_aot_versions::{Constraint, Stability, Version};
 use serde_json::Value;
 
 use crate::document::unknown_key;
@@ -55,6 +56,7 @@ pub(crate) fn description(
     data: &Object,
     package: &Description,
 ) -> Result<Vec<SourceProblem>, SourceProblem> {
+    requirements(document, package)?;
     let at_key = |path: &[&str], diagnostic| document.at_key(&document.format.place(path), diagnostic);
     let warning = |diagnostic| Diagnostic { severity: Severity::Warning, ..diagnostic };
     // Composer lets other tools keep keys of their own here, so only a near miss is worth a word.
@@ -79,4 +81,50 @@ pub(crate) fn description(
         }
     }
     Ok(warnings)
+}
+
+fn requirements(document: &Document, package: &Description) -> Result<(), SourceProblem> {
+    let at_value = |path: &[&str], diagnostic| document.at_value(&document.format.place(path), diagnostic);
+    if let Some(Err(error)) = package.version.as_deref().map(Version::parse) {
+        let diagnostic = Diagnostic::error(error.to_string()).with_help("write one such as \"1.2.0\"");
+        return Err(at_value(&["version"], diagnostic));
+    }
+    if let Some(Err(error)) = package.minimum_stability.as_deref().map(str::parse::<Stability>) {
+        let mut diagnostic = Diagnostic::error(error.to_string());
+        if let Some(near) = nearest(&error.text, Stability::ALL.map(Stability::as_str)).first() {
+            diagnostic = diagnostic.with_help(format!("did you mean `{near}`?"));
+        }
+        return Err(at_value(&["minimum-stability"], diagnostic));
+    }
+    let Description { require, require_dev, conflict, replace, provide, .. } = package;
+    let sections = [
+        ("require", require),
+        ("require-dev", require_dev),
+        ("conflict", conflict),
+        ("replace", replace),
+        ("provide", provide),
+    ];
+    for (section, links) in sections {
+        for (name, constraint) in links {
+            let at_key = |diagnostic| document.at_key(&document.format.place(&[section, name]), diagnostic);
+            if section.starts_with("require")
+                && package.name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name))
+            {
+                return Err(at_key(Diagnostic::error(format!(
+                    "{name} is the project itself, and cannot require itself"
+                ))));
+            }
+            if name.is_empty()
+                || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-/".contains(&byte))
+            {
+                let diagnostic = Diagnostic::error(format!("`{name}` is not the name of a package"));
+                return Err(at_key(diagnostic.with_help("write vendor/project, php or ext-NAME")));
+            }
+            if let Some(Err(error)) = (constraint != "self.version").then(|| Constraint::parse(constraint)) {
+                let help = "write one such as \"^1.2\", \">=1.2 <2\", \"1.2.*\" or \"dev-main\"";
+                return Err(at_value(&[section, name], Diagnostic::error(error.to_string()).with_help(help)));
+            }
+        }
+    }
+    Ok(())
 }

@@ -4,11 +4,14 @@ mod check;
 mod composer;
 mod config;
 mod document;
+mod edit;
+mod json_edit;
 mod json_outline;
 pub mod php_json;
 mod project;
 mod settings;
 mod toml;
+mod toml_edits;
 
 pub use composer::{Autoload, Description, Links, OneOrMany};
 pub use config::{Config, composer_home};

@@ -64,6 +64,14 @@ impl Project {
         Self::from_documents(root, json, Document::read(&root.join(TOML_FILE), Format::Toml)?)
     }
 
+    /// A project whose empty `composer.json` is not yet written.
+    pub fn blank(folder: &Path) -> Result<Self> {
+        let root = fs_err::canonicalize(folder)?;
+        let document =
+            Document { path: root.join(composer_file()), format: Format::Json, text: "{\n}\n".into() };
+        Self::with_document(&root, document)
+    }
+
     /// The project as it would be with `document` as the file that names its dependencies.
     pub fn with_document(root: &Path, document: Document) -> Result<Self> {
         match document.format {

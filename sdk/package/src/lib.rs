@@ -1,6 +1,7 @@
 //! A package's metadata, the project as a package, and `composer.lock`.
 
 mod canonical;
+mod hosts;
 mod lock;
 mod package;
 mod root;

@@ -114,6 +114,12 @@ impl Package {
         table.filter_map(|(name, constraint)| Some((name.as_str(), constraint.as_str()?)))
     }
 
+    /// Its own name, and those that it provides or replaces.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let others = self.links(LinkKind::Provide).chain(self.links(LinkKind::Replace));
+        [self.name.as_str()].into_iter().chain(others.map(|(name, _)| name))
+    }
+
     pub fn autoload(&self) -> Result<Autoload> {
         match self.get("autoload") {
             Value::Null => Ok(Autoload::default()),

@@ -18,7 +18,7 @@ pub fn guess_version(folder: &Path, manifest: &Object) -> Option<GuessedVersion>
 
 /// Also gives the feature branch's own version, where that differs.
 pub(crate) fn guess(folder: &Path, manifest: &Object) -> Option<(GuessedVersion, Option<String>)> {
-    let repository = Repository::open_ext(folder, RepositoryOpenFlags::FROM_ENV, [""; 0]).ok()?;
+    let repository = repository_around(folder)?;
     let commit = head_commit(&repository)?;
     let guessed =
         |version, pretty_version| GuessedVersion { version, pretty_version, commit: commit.to_string() };
@@ -40,6 +40,13 @@ pub(crate) fn guess(folder: &Path, manifest: &Object) -> Option<(GuessedVersion,
         guessed(version.clone(), version.with_wildcards())
     };
     Some((of_branch(base.as_ref().unwrap_or(&own)), base.map(|_| of_branch(&own).pretty_version)))
+}
+
+pub(crate) fn repository_around(folder: &Path) -> Option<Repository> {
+    // Starting libgit2 is not free, so it is spared where there is plainly nothing to find.
+    folder.ancestors().find(|folder| folder.join(".git").exists())?;
+    let ceilings = std::env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
+    Repository::open_ext(folder, RepositoryOpenFlags::empty(), std::env::split_paths(&ceilings)).ok()
 }
 
 pub(crate) fn head_commit(repository: &Repository) -> Option<Oid> {

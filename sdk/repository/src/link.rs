@@ -195,6 +195,11 @@ impl Links {
         self.provides.iter().chain(&self.replaces)
     }
 
+    /// Whether the package provides or replaces what `link` asks for.
+    pub fn offers(&self, link: Link) -> bool {
+        self.stand_ins().any(|offer| offer.target == link.target && offer.spec.intersects(&link.spec))
+    }
+
     pub fn requires_self_version(&self) -> bool {
         self.requires.iter().any(|link| link.spec.is_self_version())
     }

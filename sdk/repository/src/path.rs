@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use php_aot_manifest::{Document, Format, Object, Project, TOML_FILE, php_json};
 use php_aot_package::RootPackage;
-use php_aot_registry_client::git2;
 use php_aot_support::{Failure, variable};
 use serde_json::{Value, json};
 use sha1::{Digest, Sha1};
@@ -13,7 +12,7 @@ use sha1::{Digest, Sha1};
 use crate::Release;
 use crate::catalog::Catalog;
 use crate::definition::Definition;
-use crate::guess::{guess, head_commit};
+use crate::guess::{guess, head_commit, repository_around};
 
 pub(crate) fn read(root: &Path, definition: &Definition) -> Result<Catalog> {
     let pattern = expand_variables(&definition.url);
@@ -123,8 +122,7 @@ fn read_folder(root: &Path, url: &str, options: &Object) -> Result<Vec<Release>>
 }
 
 fn commit_at(folder: &Path) -> Option<String> {
-    head_commit(&git2::Repository::open_ext(folder, git2::RepositoryOpenFlags::FROM_ENV, [""; 0]).ok()?)
-        .map(|commit| commit.to_string())
+    head_commit(&repository_around(folder)?).map(|commit| commit.to_string())
 }
 
 /// PHP's `serialize`, which Composer hashes the options with.

@@ -32,13 +32,14 @@ pub enum Verdict {
     Refused,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Policy {
     lists: IndexMap<String, Rules>,
     /// The occasions on which a repository may be out of reach.
     lenient: Vec<Occasion>,
 }
 
+#[derive(Clone)]
 struct Rules {
     blocks_update: bool,
     blocks_install: bool,
@@ -48,6 +49,7 @@ struct Rules {
     has_sources: bool,
 }
 
+#[derive(Clone)]
 struct Exception {
     /// The key that it stands under: `ignore`, `ignore-id`, `ignore-severity` or `ignore-source`.
     key: &'static str,
@@ -97,6 +99,12 @@ impl Policy {
         self.lists
             .values_mut()
             .for_each(|rules| (rules.blocks_update, rules.blocks_install) = (false, false));
+        self
+    }
+
+    #[must_use]
+    pub fn without_advisories(mut self) -> Self {
+        self.lists.retain(|list, _| list != ADVISORIES && list != ABANDONED);
         self
     }
 

@@ -108,9 +108,8 @@ impl Case<'_> {
 
     fn in_excluded(&self, link: Link) -> Option<Finding> {
         let is_meant = |it: &&Excluded| {
-            let offers = |offer: &Link| offer.target == link.target && offer.spec.intersects(&link.spec);
             fits(&it.entry.release, link)
-                || it.entry.release.links(None).is_ok_and(|links| links.stand_ins().any(offers))
+                || it.entry.release.links(None).is_ok_and(|links| links.offers(link))
         };
         let excluded: Vec<_> = self.pool.excluded.iter().filter(is_meant).collect();
         let subject = format!(

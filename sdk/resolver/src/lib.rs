@@ -37,6 +37,22 @@ pub struct Chosen {
     pub root_aliases: Vec<Alias>,
 }
 
+impl Chosen {
+    /// Whether it, or one of its aliases, is, provides or replaces what `link` asks for.
+    pub fn meets(&self, link: Link) -> bool {
+        let release = &self.release;
+        let aliases = release.branch_alias.as_deref().into_iter().chain(&self.root_aliases);
+        let is_offer = |offer: &Link| offer.target == link.target;
+        aliases.map(Some).chain([None]).any(|alias| {
+            if release.name == link.target {
+                return link.spec.matches(alias.map_or(&release.version, |alias| &alias.version));
+            }
+            release.written_links().is_ok_and(|links| links.stand_ins().any(is_offer))
+                && release.links(alias).is_ok_and(|links| links.offers(link))
+        })
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Stabilities {
     pub minimum: Stability,

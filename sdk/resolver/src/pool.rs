@@ -111,7 +111,7 @@ impl Candidate {
         if self.name() == link.target {
             return link.spec.matches(self.version());
         }
-        self.links.stand_ins().any(|offer| offer.target == link.target && offer.spec.intersects(&link.spec))
+        self.links.offers(link)
     }
 }
 

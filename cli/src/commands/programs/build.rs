@@ -73,6 +73,10 @@ impl BuildOptions {
             }
         };
 
+        if let Some(project) = &project {
+            php_aot_dependencies::install_missing(project, context.shell)?;
+        }
+
         let profile = if self.release { "release" } else { "debug" };
         let folder =
             project.as_ref().map_or_else(|| context.cwd.join("target"), Project::target_dir).join(profile);
