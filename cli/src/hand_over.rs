@@ -4,14 +4,21 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::Parser;
 use php_aot_scripts::NeedsComposer;
 
-use crate::shell::Shell;
+use crate::Arguments;
+use crate::commands::{Command, Context};
 
 /// Any other error is passed on.
-pub fn recover(error: anyhow::Error, shell: &Shell) -> Result<ExitCode> {
+pub fn recover(error: anyhow::Error, context: &Context) -> Result<ExitCode> {
     let needs: NeedsComposer = error.downcast()?;
-    Ok(needs.hand_over(&for_composer(std::env::args_os().skip(1)), shell)?.into())
+    // Composer cannot build, so it only does the install that comes first.
+    if let command @ Command::Programs(_) = Arguments::parse().command {
+        needs.install(context.shell)?;
+        return command.run(context);
+    }
+    Ok(needs.hand_over(&for_composer(std::env::args_os().skip(1)), context.shell)?.into())
 }
 
 /// Composer says `require` for `add`, and is started in the right folder already.

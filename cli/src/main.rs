@@ -39,5 +39,6 @@ fn run(arguments: Arguments, shell: &Shell) -> Result<ExitCode> {
         std::env::set_current_dir(folder).with_context(|| format!("cannot enter {}", folder.display()))?;
     }
     let cwd = std::env::current_dir().context("the working folder is gone")?;
-    arguments.command.run(&Context { shell, cwd }).or_else(|error| hand_over::recover(error, shell))
+    let context = &Context { shell, cwd };
+    arguments.command.run(context).or_else(|error| hand_over::recover(error, context))
 }

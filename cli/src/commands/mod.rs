@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use php_aot_installer::ProjectGuard;
 use php_aot_manifest::Project;
 use php_aot_support::Reporter;
 
@@ -45,5 +46,12 @@ impl Context<'_> {
         let project = Project::containing(&self.cwd)?;
         project.manifest.warnings.iter().for_each(|warning| self.shell.problem(warning));
         Ok(project)
+    }
+
+    /// As [`Self::project`], after waiting for other runs in it, which may change its manifest.
+    pub fn hold_project(&self) -> Result<(Project, Option<ProjectGuard>)> {
+        let guard = Project::find_root(&self.cwd)?.map(|root| ProjectGuard::acquire(&root, self.shell));
+        let guard = guard.transpose()?;
+        Ok((self.project()?, guard))
     }
 }

@@ -1,4 +1,6 @@
-//! Starts projects from the embedded templates.
+//! Starts projects from the embedded templates, or from a package.
+
+mod from_package;
 
 use std::path::Path;
 
@@ -6,6 +8,8 @@ use anyhow::{Result, ensure};
 use php_aot_manifest::{Document, Format, Project, TOML_FILE};
 use php_aot_support::{Failure, files, variable};
 use toml_edit::{DocumentMut, value};
+
+pub use from_package::FromPackage;
 
 /// The manifest's first line points editors here.
 const SCHEMA_FILE: &str = ".php-aot/schema.json";
@@ -82,6 +86,17 @@ impl Scaffold<'_> {
         }
         Ok(manifest.to_string())
     }
+}
+
+/// Fails unless `folder` is empty or absent.
+pub fn check_vacant(folder: &Path) -> Result<()> {
+    let is_vacant = !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+    let failure = Failure::new(format!("{} already exists", folder.display()));
+    ensure!(
+        is_vacant,
+        failure.with_hint("choose another folder, or start among its files with `php-aot init`")
+    );
+    Ok(())
 }
 
 /// `text` as one half of a package's name.

@@ -2,10 +2,12 @@
 
 use std::ffi::OsString;
 use std::fmt;
+use std::fs::File;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use php_aot_manifest::{Format, Project};
 use php_aot_package::Package;
 use php_aot_support::{Failure, Reporter, switch};
@@ -23,16 +25,27 @@ pub struct NeedsComposer {
     cause: String,
     /// The flag that goes on without the cause.
     escape: &'static str,
-    root: PathBuf,
+    /// Where Composer is to run.
+    pub folder: PathBuf,
+    vendor: PathBuf,
     format: Format,
 }
 
 impl NeedsComposer {
     pub(crate) fn because(project: &Project, cause: String, escape: &'static str) -> anyhow::Error {
-        Self { cause, escape, root: project.root.clone(), format: project.manifest.document.format }.into()
+        let (folder, vendor) = (project.root.clone(), project.vendor_dir());
+        Self { cause, escape, folder, vendor, format: project.manifest.document.format }.into()
     }
 
-    /// Runs the installed Composer in the project, and gives its exit status.
+    /// Has Composer install the dependencies, for a command of ours that needs them.
+    pub fn install(&self, reporter: &dyn Reporter) -> Result<()> {
+        let status = self.hand_over(&["install".into()], reporter)?;
+        ensure!(status == 0, Failure::new("`composer install` failed").with_exit_code(status));
+        // Composer leaves an unchanged file alone, and a build judges `vendor/` by this one's age.
+        Ok(File::open(self.vendor.join("composer/installed.json"))?.set_modified(SystemTime::now())?)
+    }
+
+    /// Runs the installed Composer, and gives its exit status.
     pub fn hand_over(&self, arguments: &[OsString], reporter: &dyn Reporter) -> Result<u8> {
         let failure = |obstacle: &str, remedy: &str| {
             Failure::new(format!("{self}, {obstacle}"))
@@ -46,7 +59,7 @@ impl NeedsComposer {
             .ok_or_else(|| failure("which is not installed", "put `composer` on PATH (getcomposer.org)"))?;
         reporter.status("Handing over", &format!("to {}: {self}", composer.display()));
         let mut command = Command::new(&composer);
-        command.current_dir(&self.root).env(HANDED_OVER, "1");
+        command.current_dir(&self.folder).env(HANDED_OVER, "1");
         for argument in arguments {
             if argument == "--offline" {
                 command.env("COMPOSER_DISABLE_NETWORK", "1");

@@ -7,4 +7,5 @@ mod downloads;
 mod fixtures;
 mod interruptions;
 mod scripts;
+mod settings;
 mod starting;

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+pub(super) use self::flags::InstallFlags;
 use super::Context;
 
 #[derive(clap::Subcommand)]

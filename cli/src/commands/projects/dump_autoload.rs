@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use php_aot_installer::{AutoloadOptions, Autoloader, Installed, ProjectGuard};
-use php_aot_package::RootPackage;
+use php_aot_dependencies::root_package;
+use php_aot_installer::{AutoloadOptions, Autoloader, Installed};
 use php_aot_scripts::{AUTOLOAD_EVENTS, Scripts, check_plugins};
 use php_aot_support::{Reporter, switch};
 
@@ -55,8 +55,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
-        let (project, reporter) = (&context.project()?, context.shell);
-        let _guard = ProjectGuard::acquire(&project.root, reporter)?;
+        let ((project, _guard), reporter) = (&context.hold_project()?, context.shell);
         let options = AutoloadOptions {
             optimize: self.optimize,
             authoritative: self.classmap_authoritative,
@@ -81,7 +80,7 @@ impl Arguments {
         }
         scripts.check(AUTOLOAD_EVENTS)?;
 
-        let root = &RootPackage::new(&project.manifest, || None)?;
+        let root = &root_package(project)?;
         let autoloader = Autoloader { project, root, scripts, reporter };
         let report = if self.dry_run {
             autoloader.check(&installed, dev, &options)?

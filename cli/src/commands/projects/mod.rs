@@ -1,6 +1,8 @@
 //! The commands that start projects, and work on them without resolving dependencies.
 
 mod cache;
+mod config;
+mod create_project;
 mod dump_autoload;
 mod new;
 mod scripts;
@@ -27,6 +29,10 @@ pub enum Command {
         #[command(flatten)]
         options: new::Options,
     },
+    /// Start a project as a copy of a package
+    CreateProject(create_project::Arguments),
+    /// Show or change settings, repositories and credentials
+    Config(config::Arguments),
     /// Write the autoloader again
     #[command(alias = "dumpautoload", alias = "du")]
     DumpAutoload(dump_autoload::Arguments),
@@ -49,6 +55,8 @@ impl Command {
         match self {
             Self::New { folder, options } => options.create(context, &folder)?,
             Self::Init { folder, options } => options.adopt(context, &folder)?,
+            Self::CreateProject(arguments) => arguments.run(context)?,
+            Self::Config(arguments) => arguments.run(context)?,
             Self::DumpAutoload(arguments) => return arguments.run(context),
             Self::RunScript(arguments) => arguments.run(context)?,
             Self::Exec(arguments) => arguments.run(context)?,

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use php_aot_scaffold::{Scaffold, TEMPLATES, Template};
-use php_aot_support::{Failure, Reporter, files};
+use php_aot_scaffold::{Scaffold, TEMPLATES, Template, check_vacant};
+use php_aot_support::{Reporter, files};
 
 use crate::commands::Context;
 
@@ -35,9 +35,7 @@ fn templates() -> impl TypedValueParser<Value = &'static Template> {
 
 impl Options {
     pub fn create(&self, context: &Context, folder: &Path) -> Result<()> {
-        let is_free = !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-        let failure = Failure::new(format!("{} already exists", folder.display()));
-        ensure!(is_free, failure.with_hint("to start a project among existing files, use `php-aot init`"));
+        check_vacant(folder)?;
         self.adopt(context, folder)
     }
 
