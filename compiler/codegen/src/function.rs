@@ -145,10 +145,10 @@ impl<'a> Emitter<'a> {
         lines
     }
 
-    fn descriptor(&self, name: &str) -> String {
+    fn descriptor(&mut self, name: &str) -> String {
         let mut fields = vec![format!(".entry = {name}")];
         if let Some(names) = self.frame_variable_names() {
-            fields.push(format!(".variables = {}", quoted(&names)));
+            fields.push(format!(".variables = &{}", self.literals.array(&names)));
         }
         if !self.function.has_fixed_scope && self.site_count > 0 {
             fields.push(format!(".site_count = {}", self.site_count));

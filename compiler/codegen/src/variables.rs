@@ -3,7 +3,7 @@
 //! While a variable's current version is unboxed, its slot may be out of date, but then holds nothing counted.
 
 use php_aot_ir::{Cfg, Change, Function, Instruction, Operator, Table, Value, Variable};
-use php_aot_semantic::Type;
+use php_aot_semantic::{Constant, ConstantArray, Key, Type};
 use php_aot_syntax::ast::BinaryOperator;
 
 use crate::function::Emitter;
@@ -56,13 +56,13 @@ impl Emitter<'_> {
         })
     }
 
-    /// Each with a space after it. `None` if the frame holds only the parameters.
-    pub fn frame_variable_names(&self) -> Option<Vec<u8>> {
+    /// `None` if the frame holds only the parameters.
+    pub fn frame_variable_names(&self) -> Option<ConstantArray> {
         let declared = self.slots.in_frame.iter().map(|&it| self.function.variables[it].name.as_ref());
         let all = declared.chain(std::iter::repeat_n(None, self.suspensions.spill_count)).enumerate();
         let names = all.map(|(index, name)| name.cloned().unwrap_or_else(|| format!("#{index}").into()));
         (self.function.is_generator || self.function.has_dynamic_scope)
-            .then(|| names.flat_map(|name| name.into_iter().chain([b' '])).collect())
+            .then(|| (0..).map(Key::Int).zip(names.map(Constant::String)).collect())
     }
 
     /// Returns whether that can run a destructor. A file's variables outlive it.

@@ -50,6 +50,15 @@ fn intrinsic(name: &[u8], count: usize) -> Option<Intrinsic> {
     })
 }
 
+/// Whether Zend makes no call for it, and so leaves it on the line of its last argument.
+fn is_opcode(builtin: &Helper) -> bool {
+    use helper::{
+        BUILTIN_ARRAY_KEY_EXISTS, BUILTIN_COUNT, BUILTIN_GET_CLASS, BUILTIN_SIZEOF, BUILTIN_STRLEN,
+    };
+    [BUILTIN_ARRAY_KEY_EXISTS, BUILTIN_COUNT, BUILTIN_GET_CLASS, BUILTIN_SIZEOF, BUILTIN_STRLEN]
+        .contains(&builtin)
+}
+
 fn positional(arguments: &Arguments) -> Option<&[Argument]> {
     match arguments {
         Arguments::List(list) if list.iter().all(|it| !it.spread && it.name.is_none()) => Some(list),
@@ -141,7 +150,9 @@ impl<'a> Lowerer<'a> {
                     operands.push(if can_wait { operand } else { Operand::Owned(self.own(operand)) });
                 }
                 operands.resize_with(helper.parameters.len(), || Operand::Lasting(self.ir.null()));
-                self.ir.line = line;
+                if !is_opcode(helper) {
+                    self.ir.line = line;
+                }
                 self.apply(helper, &operands)
             }
         }

@@ -207,18 +207,22 @@ impl<'a> Lowerer<'a> {
             let (result, [right, left]) = self.operate(mirrored(operator), [sides[1], sides[0]]);
             return (result, [left, right]);
         }
-        let values = sides.map(|side| self.borrow(side));
+        let values = self.borrow_both(sides);
         let is_test = matches!(
             operator,
             B::Equal | B::NotEqual | B::Identical | B::NotIdentical | B::Less | B::LessOrEqual
         );
-        let result = self.ir.value(Op::Binary(operator), &values, if is_test { Type::BOOL } else { Type::ANY });
+        let result =
+            self.ir.value(Op::Binary(operator), &values, if is_test { Type::BOOL } else { Type::ANY });
         sides.into_iter().for_each(|side| self.release(side));
         (result, values)
     }
 
     fn concat(&mut self, [left, right]: [Operand; 2]) -> Value {
-        let operands = [self.own(left), self.borrow(right)];
+        let mut operands = self.borrow_both([left, right]);
+        if !matches!(left, Operand::Owned(_)) {
+            operands[0] = self.copy(operands[0]);
+        }
         let result = self.ir.call(helper::CONCAT, &operands);
         self.release(right);
         result

@@ -26,6 +26,17 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// An error handler that hears of the second variable may change the first.
+    pub(crate) fn borrow_both(&mut self, operands: [Operand; 2]) -> [Value; 2] {
+        let [first, second] = operands.map(|operand| self.borrow(operand));
+        match operands {
+            [Operand::Variable(variable), Operand::Variable(_)] => {
+                [self.read_variable(variable, true), second]
+            }
+            _ => [first, second],
+        }
+    }
+
     /// The value, to be consumed.
     pub(crate) fn own(&mut self, operand: Operand) -> Value {
         match operand {

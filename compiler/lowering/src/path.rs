@@ -254,7 +254,7 @@ impl<'a> Lowerer<'a> {
                 (false, false) => helper::READ_ELEMENT,
                 (false, true) => helper::PEEK_ELEMENT,
             };
-            let operands = [self.borrow(current), self.borrow(step.key)];
+            let operands = self.borrow_both([current, step.key]);
             let value = self.ir.call(helper, &operands);
             self.release(current);
             current = Operand::Owned(self.ir.restrict(value, step.bound | Type::NULL.when(quiet)));

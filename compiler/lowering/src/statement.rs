@@ -11,6 +11,17 @@ use php_aot_syntax::ast::{Expression, Identifier, Statement, StatementKind as S}
 use crate::Lowerer;
 use crate::exits::Labels;
 
+/// Zend emits no tick right after another.
+fn ends_with_statement(statement: &Statement) -> bool {
+    match &statement.kind {
+        S::If { branches, otherwise } => {
+            !otherwise.is_empty() || branches.last().is_some_and(|it| !it.1.is_empty())
+        }
+        S::Declare { body: Some(body), .. } | S::Namespace { body: Some(body), .. } => !body.is_empty(),
+        _ => false,
+    }
+}
+
 impl<'a> Lowerer<'a> {
     pub(crate) fn top_level(&mut self, statements: &'a [Statement]) {
         self.labels = Labels::of(statements);
@@ -67,7 +78,7 @@ impl<'a> Lowerer<'a> {
                 }
             }
         }
-        if self.ticks > 0 {
+        if self.ticks > 0 && !ends_with_statement(statement) {
             let interval = self.ir.int(self.ticks);
             self.ir.run(helper::TICK, &[interval]);
         }

@@ -42,7 +42,6 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(crate) fn match_expression(&mut self, subject: &'a Expression, arms: &'a [MatchArm]) -> Operand {
-        let line = self.ir.line;
         let subject = self.expression(subject);
         let (unhandled, (end, result)) = (self.ir.block(), self.ir.join(Type::ANY));
         let arms: Vec<_> = arms.iter().map(|arm| (arm, self.ir.block())).collect();
@@ -53,7 +52,6 @@ impl<'a> Lowerer<'a> {
         self.dispatch(subject, &tests, default, BinaryOperator::Identical);
 
         self.ir.enter(unhandled);
-        self.ir.line = line;
         let value = match subject {
             Operand::Variable(variable) => self.read_variable(variable, true),
             _ => self.borrow(subject),

@@ -6,6 +6,7 @@
 pub mod ast;
 mod convert;
 mod literal;
+mod respell;
 pub mod walk;
 
 use bumpalo::Bump;
@@ -35,7 +36,12 @@ pub fn parse(source: &[u8]) -> Result<ast::File, Vec<Diagnostic>> {
     }
     let arena = Bump::new();
     let settings = ParserSettings { lexer: LexerSettings { enable_short_tags: false } };
-    let program = parse_file_content_with_settings(&arena, FileId::zero(), source, settings);
+    let read = |text: &[u8]| parse_file_content_with_settings(&arena, FileId::zero(), text, settings);
+    let respelt = respell::names(source);
+    let mut program = read(&respelt);
+    if !program.errors.is_empty() {
+        program = read(&respell::without_gaps_before_cases(&respelt));
+    }
     // Whatever follows the limit is only the parser failing to recover from it.
     if let Some(error) = program.errors.iter().find(|it| matches!(it, ParseError::RecursionLimitExceeded(_)))
     {
@@ -46,7 +52,7 @@ pub fn parse(source: &[u8]) -> Result<ast::File, Vec<Diagnostic>> {
     if !program.errors.is_empty() {
         return Err(program.errors.iter().map(|it| Diagnostic::error(it.to_string()).at(span(it))).collect());
     }
-    convert::file(program)
+    convert::file(program, source)
 }
 
 /// Whether `short_open_tag` changes what the file means.

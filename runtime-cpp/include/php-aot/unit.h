@@ -12,8 +12,8 @@ using Entry = Value (*)(Frame*);
 struct NativeFunction {
     // Null for a body that stays bytecode.
     Entry entry;
-    // The names of the frame's slots, each with a space after it. Null if those are just the parameters.
-    const char* variables;
+    // The names of the frame's slots. Null if those are just the parameters.
+    zend_array* const* variables;
     // How many caches `scoped_sites` gives.
     uint32_t site_count;
     // For a generator: `y` for each `yield` and `f` for each `yield from`, with its line.

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cinttypes>
 #include <span>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -95,18 +94,16 @@ void add_finally(zend_op_array& function, uint32_t first_yield) {
     function.fn_flags |= ZEND_ACC_HAS_FINALLY_BLOCK;
 }
 
-void set_variables(zend_op_array& function, const char* names) {
+void set_variables(zend_op_array& function, zend_array* const* names) {
     int parameters = function.num_args + bool(function.fn_flags & ZEND_ACC_VARIADIC);
     while (function.last_var > (names ? 0 : parameters)) zend_string_release(function.vars[--function.last_var]);
     function.T = names ? uint32_t(Temporary::count) : 0;
     if (!names) return;
 
-    std::string_view rest = names;
-    CG(context).vars_size = std::ranges::count(rest, ' ') + 1;
-    function.vars = static_cast<zend_string**>(erealloc(function.vars, CG(context).vars_size * sizeof(zend_string*)));
-    for (size_t length; (length = rest.find(' ')) != rest.npos; rest.remove_prefix(length + 1)) {
-        function.vars[function.last_var++] = zend_string_init_interned(rest.data(), length, false);
-    }
+    uint32_t count = zend_hash_num_elements(*names);
+    CG(context).vars_size = function.last_var = count;
+    function.vars = static_cast<zend_string**>(erealloc(function.vars, count * sizeof(zend_string*)));
+    for (uint32_t index = 0; index < count; ++index) function.vars[index] = Z_STR((*names)->arPacked[index]);
 }
 
 void bind(zend_op_array& function, const NativeFunction& native) {

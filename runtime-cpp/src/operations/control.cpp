@@ -91,6 +91,13 @@ void release(Silence silence) {
 bool handle_interrupt() {
     zend_atomic_bool_store_ex(&EG(vm_interrupt), false);
     if (zend_atomic_bool_load_ex(&EG(timed_out))) zend_timeout();
+#ifdef ZEND_HAS_OOM
+    // Late releases of 8.2 report that memory has run out only here.
+    if (ZEND_HAS_OOM()) {
+        zend_handle_delayed_oom();
+        return !EG(exception);
+    }
+#endif
     if (zend_interrupt_function) zend_interrupt_function(EG(current_execute_data));
     return !EG(exception);
 }

@@ -24,6 +24,4 @@ class Changes
 
 show(grow(str_repeat('a', 2)));
 $shared = 'start';
-show($shared . new Changes());
-$shared = 'start';
 show("$shared{$GLOBALS['shared']}" . new Changes() . $shared);

@@ -2,7 +2,7 @@ use mago_syntax::ast as mago;
 use mago_syntax::ast::{ModifierSequenceExt, Sequence};
 use php_aot_diagnostics::Span;
 
-use super::{Converter, identifier, name, variable_name, written_name};
+use super::{Converter, name, written_name};
 use crate::ast::{
     Body, Capture, Class, ClassConstant, ClassKind, Function, Modifiers, Name, Parameter, Property, TypeHint,
 };
@@ -34,7 +34,7 @@ impl Converter<'_> {
     pub(super) fn named_function(&mut self, function: &mago::Function) -> Function {
         let body = self.block_body(&function.body);
         Function {
-            name: Some(identifier(&function.name)),
+            name: Some(self.word(&function.name)),
             ..self.function(signature!(function, function), body)
         }
     }
@@ -45,7 +45,7 @@ impl Converter<'_> {
             mago::MethodBody::Concrete(block) => self.block_body(block),
         };
         Function {
-            name: Some(identifier(&method.name)),
+            name: Some(self.word(&method.name)),
             modifiers: modifiers(&method.modifiers),
             ..self.function(signature!(method, function), body)
         }
@@ -57,7 +57,10 @@ impl Converter<'_> {
         Function {
             modifiers: Modifiers { is_static: closure.r#static.is_some(), ..Modifiers::default() },
             captures: captures
-                .map(|it| Capture { name: variable_name(&it.variable), by_reference: it.ampersand.is_some() })
+                .map(|it| Capture {
+                    name: self.variable_word(&it.variable),
+                    by_reference: it.ampersand.is_some(),
+                })
                 .collect(),
             ..self.function(signature!(closure, function), body)
         }
@@ -95,7 +98,7 @@ impl Converter<'_> {
             self.unsupported("a property hook", span(hooks));
         }
         Parameter {
-            name: variable_name(&parameter.variable),
+            name: self.variable_word(&parameter.variable),
             hint: parameter.hint.as_ref().map(|hint| self.hint(hint)),
             default: parameter.default_value.as_ref().map(|default| self.expression(default.value)),
             by_reference: parameter.ampersand.is_some(),
@@ -186,12 +189,15 @@ impl Converter<'_> {
         for member in members.iter() {
             match member {
                 mago::ClassLikeMember::Method(method) => methods.push(self.method(method)),
-                mago::ClassLikeMember::Constant(group) => constants.extend(group.items.iter().map(|it| {
-                    ClassConstant { name: identifier(&it.name), value: self.expression(it.value) }
-                })),
+                mago::ClassLikeMember::Constant(group) => {
+                    constants.extend(group.items.iter().map(|it| ClassConstant {
+                        name: self.word(&it.name),
+                        value: self.expression(it.value),
+                    }))
+                }
                 mago::ClassLikeMember::Property(mago::Property::Plain(group)) => {
                     properties.extend(group.items.iter().map(|item| Property {
-                        name: variable_name(item.variable()),
+                        name: self.variable_word(item.variable()),
                         modifiers: modifiers(&group.modifiers),
                         hint: group.hint.as_ref().map(|hint| self.hint(hint)),
                     }));
@@ -204,7 +210,7 @@ impl Converter<'_> {
         }
         Class {
             kind,
-            name: name.map(identifier),
+            name: name.map(|it| self.word(it)),
             modifiers: Modifiers::default(),
             parent: None,
             constants,

@@ -4,7 +4,7 @@ use mago_syntax::ast as mago;
 use mago_syntax::ast::sequence::TokenSeparatedSequence;
 use php_aot_diagnostics::Span;
 
-use super::{Converter, identifier, join, variable_name};
+use super::{Converter, join};
 use crate::ast::{
     Argument, Arguments, ArrayItem, ClassReference, Expression, ExpressionKind, IncludeKind, MagicConstant,
     MatchArm, StepOperator,
@@ -63,7 +63,9 @@ impl Converter<'_> {
         match expression {
             M::Literal(mago::Literal::Integer(it)) => literal::integer(it.raw),
             M::Literal(mago::Literal::Float(it)) => literal::float(it.raw),
-            M::Literal(mago::Literal::String(it)) => E::String(literal::quoted(it.raw)),
+            M::Literal(mago::Literal::String(it)) => {
+                E::String(literal::quoted(&self.source[span(it).range()]))
+            }
             _ if is_name(expression) => E::Constant(self.name_at(span(expression))),
             M::CompositeString(string) => self.composite_string(string),
             M::Array(it) => self.array(&it.elements),
@@ -178,7 +180,7 @@ impl Converter<'_> {
     fn variable_name(&mut self, variable: &mago::Variable) -> Expression {
         match variable {
             mago::Variable::Direct(it) => {
-                Expression { kind: ExpressionKind::String(variable_name(it).text), span: span(it) }
+                Expression { kind: ExpressionKind::String(self.variable_word(it).text), span: span(it) }
             }
             mago::Variable::Indirect(it) => self.expression(it.expression),
             mago::Variable::Nested(it) => self.variable(it.variable),
@@ -297,7 +299,7 @@ impl Converter<'_> {
         let argument = |argument: &mago::Argument| {
             let (name, value, spread) = match argument {
                 mago::Argument::Positional(it) => (None, it.value, it.ellipsis.is_some()),
-                mago::Argument::Named(it) => (Some(identifier(&it.name)), it.value, false),
+                mago::Argument::Named(it) => (Some(self.word(&it.name)), it.value, false),
             };
             Argument { name, value: self.expression(value), spread, span: crate::span(value) }
         };

@@ -12,14 +12,10 @@ use php_aot_diagnostics::{Diagnostic, Span};
 use crate::ast::{ExpressionKind, File, Identifier, Name, NameKind};
 use crate::{MAX_CHAIN, span};
 
-pub fn file(program: &mago::Program) -> Result<File, Vec<Diagnostic>> {
-    let mut converter = Converter {
-        source: program.source_text,
-        trivia: program.trivia.as_slice(),
-        depth: 0,
-        halted: false,
-        errors: Vec::new(),
-    };
+/// `program` may have been parsed from a respelling of `source`.
+pub fn file(program: &mago::Program, source: &[u8]) -> Result<File, Vec<Diagnostic>> {
+    let mut converter =
+        Converter { source, trivia: program.trivia.as_slice(), depth: 0, halted: false, errors: Vec::new() };
     let statements = converter.statements(program.statements.as_slice());
     if converter.errors.is_empty() { Ok(File { statements }) } else { Err(converter.errors) }
 }
@@ -38,6 +34,14 @@ impl Converter<'_> {
     fn unsupported(&mut self, what: &str, at: Span) -> ExpressionKind {
         self.errors.push(Diagnostic::error(format!("{what} is not supported")).at(at));
         ExpressionKind::Int(0)
+    }
+
+    fn word(&self, word: &mago::LocalIdentifier) -> Identifier {
+        Identifier { text: self.source[span(word).range()].to_vec(), span: span(word) }
+    }
+
+    fn variable_word(&self, variable: &mago::DirectVariable) -> Identifier {
+        Identifier { text: self.source[span(variable).range()][1..].to_vec(), span: span(variable) }
     }
 
     /// Runs `convert` that many `levels` further down, unless that is past the limit.
@@ -68,12 +72,4 @@ fn written_name(text: &[u8], span: Span) -> Name {
         }
     };
     Name { text: text.to_vec(), kind, span }
-}
-
-fn identifier(word: &mago::LocalIdentifier) -> Identifier {
-    Identifier { text: word.value.to_vec(), span: span(word) }
-}
-
-fn variable_name(variable: &mago::DirectVariable) -> Identifier {
-    Identifier { text: variable.name[1..].to_vec(), span: span(variable) }
 }

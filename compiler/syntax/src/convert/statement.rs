@@ -1,7 +1,7 @@
 use mago_syntax::ast as mago;
 use php_aot_diagnostics::Span;
 
-use super::{Converter, identifier, join, name, variable_name};
+use super::{Converter, join, name};
 use crate::ast::{
     Bytes, Catch, Expression, ExpressionKind, Foreach, Import, ImportKind, Name, Statement, StatementKind,
     SwitchCase,
@@ -92,12 +92,12 @@ impl Converter<'_> {
                 catches: it.catch_clauses.iter().map(|clause| self.catch(clause)).collect(),
                 finally: it.finally_clause.as_ref().map(|clause| self.block(&clause.block)),
             },
-            M::Goto(goto) => S::Goto(identifier(&goto.label)),
-            M::Label(label) => S::Label(identifier(&label.name)),
+            M::Goto(goto) => S::Goto(self.word(&goto.label)),
+            M::Label(label) => S::Label(self.word(&label.name)),
             M::Global(it) => S::Global(it.variables.iter().map(|variable| self.variable(variable)).collect()),
             M::Static(it) => {
                 let variable = |item: &mago::StaticItem| {
-                    (variable_name(item.variable()), item.value().map(|value| self.expression(value)))
+                    (self.variable_word(item.variable()), item.value().map(|value| self.expression(value)))
                 };
                 S::Static(it.items.iter().map(variable).collect())
             }
@@ -108,7 +108,7 @@ impl Converter<'_> {
             M::Trait(declaration) => S::Class(Box::new(self.trait_declaration(declaration))),
             M::Enum(declaration) => S::Class(Box::new(self.enum_declaration(declaration))),
             M::Constant(it) => S::Constants(
-                it.items.iter().map(|it| (identifier(&it.name), self.expression(it.value))).collect(),
+                it.items.iter().map(|it| (self.word(&it.name), self.expression(it.value))).collect(),
             ),
             M::Namespace(it) => S::Namespace {
                 name: namespace_name(it),
@@ -119,7 +119,7 @@ impl Converter<'_> {
                 directives: it
                     .items
                     .iter()
-                    .map(|it| (identifier(&it.name), self.expression(it.value)))
+                    .map(|it| (self.word(&it.name), self.expression(it.value)))
                     .collect(),
                 body: match &it.body {
                     mago::DeclareBody::Statement(M::Noop(_) | M::ClosingTag(_)) => None,
@@ -188,7 +188,7 @@ impl Converter<'_> {
     fn catch(&mut self, clause: &mago::TryCatchClause) -> Catch {
         Catch {
             classes: self.caught_classes(&clause.hint),
-            variable: clause.variable.as_ref().map(variable_name),
+            variable: clause.variable.as_ref().map(|it| self.variable_word(it)),
             body: self.block(&clause.block),
         }
     }
