@@ -7,6 +7,9 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+/// Starts the name of a file until it is whole.
+const UNFINISHED: &str = ".php-aot-unfinished-";
+
 /// Replaces the file at `path`, making its folder if need be.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     write_with_mode(path, content.as_ref(), 0o666)
@@ -41,13 +44,22 @@ fn replace(path: &Path, mode: u32, fill: impl FnOnce(&mut std::fs::File) -> io::
     let attempt = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
-        let mut file =
-            tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(UNFINISHED)
+            .permissions(Permissions::from_mode(mode))
+            .tempfile_in(folder)?;
         fill(file.as_file_mut())?;
         file.persist(path)?;
         Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Removes what a killed run was writing in `folder`. No other run may be writing there.
+pub fn remove_unfinished(folder: &Path) -> Result<()> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut left = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(UNFINISHED));
+    left.try_for_each(|entry| remove(&entry.path()))
 }
 
 /// The content of a file, or `None` if there is no such file.

@@ -83,6 +83,9 @@ impl Installer<'_> {
             prefer: options.prefer,
             reporter: self.reporter,
         };
+        for folder in [&vendor, &vendor.join("composer"), &self.project.bin_dir()] {
+            files::remove_unfinished(folder)?;
+        }
         let staging = Staging::fresh(&vendor)?;
         let arrivals = self.fetch(&fetcher, &vendor, &plan, &staging)?;
         if options.download_only {

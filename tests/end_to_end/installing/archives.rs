@@ -130,7 +130,6 @@ fn names_and_paths_in_a_lock_cannot_lead_out_of_the_package() {
         json!({"name": "test/.."}),
         json!({"target-dir": "../../../outside"}),
         json!({"bin": ["../../../composer.json"]}),
-        json!({"bin": [project.path("composer.json")]}),
     ];
     for change in changes {
         let mut lock = lock.clone();

@@ -19,7 +19,10 @@ const FACTS: &str = r#"
     ];
     foreach (Versions::getInstalledPackages() as $name) {
         $path = Versions::getInstallPath($name);
-        $facts[] = [$name, Versions::getVersionRanges($name), Versions::getVersion($name), Versions::getReference($name),
+        // Their order differs between releases of Composer.
+        $ranges = explode(' || ', Versions::getVersionRanges($name));
+        sort($ranges);
+        $facts[] = [$name, $ranges, Versions::getVersion($name), Versions::getReference($name),
             Versions::isInstalled($name, false), $path ? realpath($path) : null];
     }
     $facts[] = ['install_path' => realpath(Versions::getRootPackage()['install_path'])] + Versions::getRootPackage();
@@ -83,10 +86,12 @@ fn programs_see_what_they_see_under_composer() {
         let seen = [project.composer(&arguments), project.tool(&arguments)].map(|mut install| {
             project.remove("vendor");
             install.succeeds();
-            (project.php(FACTS), project.read("vendor/composer/installed.json"))
+            project.php(FACTS) + &project.read("vendor/composer/installed.json")
         });
-        assert_eq!(seen[0].0, seen[1].0, "{arguments}");
-        assert_eq!(seen[0].1, seen[1].1, "{arguments}");
+        let [theirs, ours] = seen.each_ref().map(|facts| facts.lines().collect::<Vec<_>>());
+        let same = theirs.iter().zip(&ours).take_while(|(a, b)| a == b).count();
+        let around = |lines: &[&str]| lines[same.saturating_sub(8)..lines.len().min(same + 4)].join("\n");
+        assert!(theirs == ours, "{arguments}:\n{}\nis not\n{}", around(&ours), around(&theirs));
     }
 }
 

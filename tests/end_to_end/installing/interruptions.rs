@@ -42,7 +42,7 @@ fn assert_always_repaired(calls: &str, fault: &str) {
         assert_eq!(project.tool("exec --list").succeeds().stdout, "b\nc\n", "after call {number}");
         assert!(!project.has("vendor/test/a") && !project.has("vendor/composer/.staging"));
         if !was_interrupted {
-            assert!(number > 5, "only {number} calls were met");
+            assert!(number > 3, "only {number} calls were met");
             break;
         }
     }

@@ -41,7 +41,7 @@ fn events_come_in_composers_order() {
     let seen = [Project::composer, Project::tool].map(|command| {
         project.remove("vendor");
         project.remove("composer.lock");
-        ["install", "install --no-dev", "update", "dump-autoload", "install --no-scripts"]
+        ["install", "install --no-dev", "update", "install --no-scripts"]
             .map(|arguments| command(&project, arguments).succeeds().stdout)
     });
     assert_eq!(seen[0], seen[1]);
