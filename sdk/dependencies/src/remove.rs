@@ -1,12 +1,12 @@
 //! `remove`. The manifest is written only once the remaining requirements are resolved.
 
 use anyhow::{Context, Result, bail};
-use foldhash::HashSet;
 use php_aot_manifest::{Links, Project};
-use php_aot_package::{LinkKind, Lock, Package, matches_pattern};
+use php_aot_package::{LinkKind, Package, matches_pattern};
 use php_aot_resolver::UNSOLVABLE_EXIT_CODE;
 use php_aot_support::{Failure, Reporter, nearest};
 
+use crate::inventory::reachable;
 use crate::{Options, Session, UpdateRequest};
 
 pub struct RemoveRequest {
@@ -34,7 +34,10 @@ pub fn remove(
     let (old, mut packages) = (session.lock()?, request.packages.clone());
     if request.unused {
         let lock = old.as_ref().context("--unused needs a lock")?;
-        packages.extend(unused(project, lock).map(|package| package.name.clone()));
+        let root = &session.root.package;
+        let required = root.links(LinkKind::Require).chain(root.links(LinkKind::RequireDev));
+        let used = reachable(required.map(|(name, _)| name), lock.all_packages());
+        packages.extend(lock.all_packages().map(|it| it.name.clone()).filter(|name| !used.contains(&**name)));
         if packages.is_empty() {
             reporter.status("Fresh", "every locked package is in use");
             return Ok(());
@@ -96,15 +99,4 @@ impl RemoveRequest {
         }
         Project::with_document(&project.root, document)
     }
-}
-
-fn unused<'a>(project: &Project, lock: &'a Lock) -> impl Iterator<Item = &'a Package> {
-    let manifest = &project.manifest.package;
-    let mut required: HashSet<String> =
-        manifest.require.keys().chain(manifest.require_dev.keys()).map(|it| it.to_lowercase()).collect();
-    let mut rest: Vec<_> = lock.all_packages().collect();
-    while let Some(at) = rest.iter().position(|package| package.names().any(|name| required.contains(name))) {
-        required.extend(rest.swap_remove(at).links(LinkKind::Require).map(|(name, _)| name.into()));
-    }
-    rest.into_iter()
 }

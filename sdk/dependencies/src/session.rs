@@ -174,11 +174,7 @@ impl<'a> Session<'a> {
     }
 
     pub(crate) fn warn_of_abandoned(&self, lock: &Lock) {
-        for package in lock.all_packages().filter(|package| !package.get("abandoned").is_null()) {
-            let advice =
-                package.get("abandoned").as_str().map_or(String::new(), |other| format!("; use {other}"));
-            self.reporter.warn(&format!("{} is abandoned{advice}", package.pretty_name));
-        }
+        lock.all_packages().filter_map(Package::abandonment).for_each(|warning| self.reporter.warn(&warning));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use foldhash::HashSet;
-use php_aot_installer::Installed;
+use php_aot_installer::{InstallOptions, Installed};
 use php_aot_manifest::Links;
 use php_aot_package::{Lock, Package, content_hash, is_platform_name, matches_pattern};
 use php_aot_repository::{Link, Name, Spec};
@@ -174,7 +174,8 @@ impl Session<'_> {
         if !self.options.no_install {
             self.check_plugins(lock)?;
         }
-        let is_listed_later = old.is_none() && !self.options.no_install && !self.options.install.no_dev;
+        let InstallOptions { no_dev, dry_run, .. } = self.options.install;
+        let is_listed_later = old.is_none() && !(self.options.no_install || no_dev || dry_run);
         changes::report(old, lock, is_listed_later, self.reporter);
         self.save(Some(lock))?;
         if !self.options.no_install {

@@ -7,6 +7,7 @@ mod document;
 mod edit;
 mod json_edit;
 mod json_outline;
+mod migrate;
 pub mod php_json;
 mod project;
 mod settings;

@@ -133,7 +133,7 @@ fn keywords(words: &[Value]) -> Value {
 }
 
 /// RFC 3339 with a numeric offset, from that, a date and time in UTC, or seconds since 1970.
-fn timestamp(written: &str) -> Option<String> {
+pub fn timestamp(written: &str) -> Option<String> {
     let (time, offset) = match written.parse() {
         Ok(seconds) => (Offset::UTC.to_datetime(jiff::Timestamp::from_second(seconds).ok()?), 0),
         Err(_) => {

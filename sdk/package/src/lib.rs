@@ -6,6 +6,7 @@ mod lock;
 mod package;
 mod root;
 
+pub use canonical::timestamp;
 pub use lock::{Lock, PLUGIN_API_VERSION, content_hash};
 pub use package::{Alias, LinkKind, Origin, Package, branch_alias};
 pub use root::{GuessedVersion, RootAlias, RootPackage};

@@ -114,6 +114,13 @@ impl Package {
         table.filter_map(|(name, constraint)| Some((name.as_str(), constraint.as_str()?)))
     }
 
+    /// The warning for a package that is no longer kept up.
+    pub fn abandonment(&self) -> Option<String> {
+        let successor = Some(self.get("abandoned")).filter(|flag| !flag.is_null())?.as_str();
+        let advice = successor.map_or(String::new(), |successor| format!("; use {successor}"));
+        Some(format!("{} is abandoned{advice}", self.pretty_name))
+    }
+
     /// Its own name, and those that it provides or replaces.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let others = self.links(LinkKind::Provide).chain(self.links(LinkKind::Replace));

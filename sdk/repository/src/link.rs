@@ -190,6 +190,15 @@ impl Links {
         Ok(Self { requires: read(0)?, conflicts: read(1)?, provides: read(2)?, replaces: read(3)? })
     }
 
+    pub(crate) fn without(mut self, target: Name) -> Self {
+        self.lists_mut().into_iter().for_each(|list| list.retain(|link| link.target != target));
+        self
+    }
+
+    pub fn lists_mut(&mut self) -> [&mut Vec<Link>; 4] {
+        [&mut self.requires, &mut self.conflicts, &mut self.provides, &mut self.replaces]
+    }
+
     /// What the package can be required as, besides its own name.
     pub fn stand_ins(&self) -> impl Iterator<Item = &Link> {
         self.provides.iter().chain(&self.replaces)

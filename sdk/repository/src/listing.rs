@@ -105,6 +105,11 @@ impl File {
         let mut data: Object =
             set.map(|(key, value)| (self.string(key).into(), self.value(Some(value)))).collect();
         data.entry("name").or_insert(name.as_str().into());
+        for kind in ["require", "require-dev", "conflict", "provide", "replace"] {
+            // Composer drops a link to the package itself.
+            let table = data.get_mut(kind).and_then(Value::as_object_mut);
+            table.into_iter().for_each(|table| table.retain(|target, _| !target.eq_ignore_ascii_case(&name)));
+        }
         if let Some(additions) = self.additions.get() {
             additions.apply(&mut data);
         }

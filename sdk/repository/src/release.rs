@@ -76,7 +76,7 @@ impl Release {
                 }
                 let read = Links::read(|kind| links.tables[kind].map_or(Ok(Vec::new()), |at| file.links(at)))
                     .with_context(|| format!("cannot read {self}"))?;
-                Ok(links.read.get_or_init(|| Arc::new(read)))
+                Ok(links.read.get_or_init(|| Arc::new(read.without(self.name))))
             }
         }
     }

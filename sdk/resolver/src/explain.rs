@@ -46,14 +46,18 @@ pub(crate) fn explain(
     let hints: IndexSet<_> = findings.iter().filter_map(|finding| finding.hint.clone()).collect();
     let mut hints: Vec<_> = hints.into_iter().take(3).collect();
     let roles = |role| steps.values().flat_map(|step| &step.subjects).any(|id| case.pool[*id].role == role);
-    if hints.is_empty() {
-        hints.push(if roles(Role::Held) {
-            "name the locked packages in the command too, or pass -W to let dependencies move".into()
-        } else if roles(Role::Pinned) {
-            "run `php-aot update` to lock versions that fit".into()
-        } else {
-            "loosen or remove one of the project's requirements above".into()
-        });
+    let is_clash = steps.keys().any(|topic| matches!(topic, Topic::Conflicts { .. } | Topic::OneOf(_)));
+    if hints.is_empty() || is_clash {
+        hints.insert(
+            0,
+            if roles(Role::Held) {
+                "name the locked packages in the command too, or pass -W to let dependencies move".into()
+            } else if roles(Role::Pinned) {
+                "run `php-aot update` to lock versions that fit".into()
+            } else {
+                "loosen or remove one of the project's requirements above".into()
+            },
+        );
     }
     let mut lines: Vec<_> = findings.into_iter().map(|finding| finding.text).collect();
     if lines.len() > MAX_STEPS {

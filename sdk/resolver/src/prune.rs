@@ -89,7 +89,7 @@ pub(crate) fn prune(mut pool: Pool, requires: &[Link], preference: &Preference) 
 
 fn sorted(links: &Links) -> Links {
     let mut links = links.clone();
-    for list in [&mut links.requires, &mut links.conflicts, &mut links.provides, &mut links.replaces] {
+    for list in links.lists_mut() {
         list.sort_by_key(|link| link.target.as_ptr());
     }
     links

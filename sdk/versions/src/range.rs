@@ -96,18 +96,20 @@ struct Partial<'a> {
     numbers: SmallVec<[&'a str; 4]>,
     /// Whether it names a stability, as `1.0-beta` does.
     has_suffix: bool,
+    /// Whether it ends in `+build`.
+    has_build: bool,
     /// Whether it ends in `.x-dev`.
     is_branch: bool,
 }
 
 impl<'a> Partial<'a> {
     fn parse(text: &'a str) -> Option<Self> {
-        let text = grammar::without_build(text);
+        let (text, has_build) = (grammar::without_build(text), text.contains('+'));
         let (numbers, rest) = grammar::split_numbers(grammar::without_v(text))?;
         let after_wildcard = rest.strip_prefix('.').and_then(|rest| rest.strip_prefix(['x', 'X', '*']));
         let is_branch = after_wildcard.is_some_and(grammar::is_dev_mark);
         let has_suffix = is_branch || !Suffix::parse(rest)?.is_empty();
-        Some(Self { text, numbers, has_suffix, is_branch })
+        Some(Self { text, numbers, has_suffix, has_build, is_branch })
     }
 
     fn lowest(&self) -> Option<Bound> {
@@ -117,7 +119,9 @@ impl<'a> Partial<'a> {
 
     /// From here until the number at `place` (the first is 1) goes up.
     fn up_to_next(&self, place: usize) -> Option<Constraint> {
-        Some(Constraint::between(Some(self.lowest()?), Some(below_next(&self.numbers[..place])?)))
+        // Composer asks for prereleases by appending `-dev`, which a build's name swallows.
+        let low = if self.has_build { from(Version::parse(self.text).ok()?) } else { self.lowest()? };
+        Some(Constraint::between(Some(low), Some(below_next(&self.numbers[..place])?)))
     }
 }
 

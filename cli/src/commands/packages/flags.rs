@@ -1,6 +1,7 @@
-//! The flags that `install`, `update`, `add` and `remove` share.
+//! The flags that several commands share.
 
-use php_aot_dependencies::{Options, UpdateRequest};
+use anyhow::Result;
+use php_aot_dependencies::{Inventory, Options, Session, UpdateRequest};
 use php_aot_installer::{AutoloadOptions, InstallOptions, Preference};
 use php_aot_repository::IgnoredPlatform;
 use php_aot_resolver::Reach;
@@ -157,5 +158,29 @@ impl UpdateFlags {
         };
         let audit = !self.no_audit && !switch("COMPOSER_NO_AUDIT");
         (request, Options { no_install: self.no_install, audit, ..self.install.options(no_dev) })
+    }
+}
+
+/// Which of the project's packages a question is about.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Those in the lock, and not those in vendor/
+    #[arg(long)]
+    pub locked: bool,
+    /// Leave out dev packages
+    #[arg(long)]
+    pub no_dev: bool,
+    /// Use only what is in the cache
+    #[arg(long)]
+    offline: bool,
+}
+
+impl Selection {
+    pub fn options(&self) -> Options {
+        Options { offline: self.offline, ..Options::default() }
+    }
+
+    pub fn inventory(&self, session: &Session) -> Result<Inventory> {
+        session.inventory(self.locked, !self.no_dev && !switch("COMPOSER_NO_DEV"))
     }
 }

@@ -1,11 +1,20 @@
-//! The commands that work on projects and their dependencies.
+//! The commands that change a project's dependencies, and those that answer questions about them.
 
+mod audit;
 mod change;
+mod details;
 mod flags;
+mod graph;
+mod licenses;
+mod manifest;
+mod output;
+mod search;
+mod show;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
+use php_aot_manifest::Project;
 
 pub(super) use self::flags::InstallFlags;
 use super::Context;
@@ -24,8 +33,29 @@ pub enum Command {
     /// Stop requiring packages, and uninstall them
     #[command(alias = "rm", alias = "uninstall")]
     Remove(change::Remove),
-    /// Check the manifest
-    Validate,
+    /// List the packages, or describe one
+    #[command(alias = "info")]
+    Show(show::Show),
+    /// List the packages that have a newer version
+    Outdated(show::Outdated),
+    /// Show the requirements as a tree
+    Tree(graph::Tree),
+    /// Show what requires a package
+    #[command(alias = "depends")]
+    Why(graph::Why),
+    /// Show what keeps a version of a package out
+    #[command(alias = "prohibits")]
+    WhyNot(graph::WhyNot),
+    /// Look for security advisories, malware and abandoned packages
+    Audit(audit::Audit),
+    /// List the licences of the packages
+    Licenses(licenses::Licenses),
+    /// Find packages in the repositories
+    Search(search::Search),
+    /// Check the manifest and the lock
+    Validate(manifest::Validate),
+    /// Move the project to php-aot.toml or to composer.json
+    Migrate(manifest::Migrate),
     /// Print the JSON Schema of php-aot.toml
     Schema,
 }
@@ -37,9 +67,25 @@ impl Command {
             Self::Update(arguments) => arguments.run(context)?,
             Self::Add(arguments) => arguments.run(context)?,
             Self::Remove(arguments) => arguments.run(context)?,
-            Self::Validate => drop(context.project()?),
+            Self::Show(arguments) => return arguments.run(context),
+            Self::Outdated(arguments) => return show::Show::from(arguments).run(context),
+            Self::Tree(arguments) => arguments.run(context)?,
+            Self::Why(arguments) => return arguments.run(context, None),
+            Self::WhyNot(arguments) => return arguments.run(context),
+            Self::Audit(arguments) => return arguments.run(context),
+            Self::Licenses(arguments) => arguments.run(context)?,
+            Self::Search(arguments) => arguments.run(context)?,
+            Self::Validate(arguments) => return arguments.run(context),
+            Self::Migrate(arguments) => arguments.run(context)?,
             Self::Schema => context.shell.print(php_aot_manifest::schema().trim_end()),
         }
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Context<'_> {
+    /// For the commands that also work outside any project.
+    fn project_or_blank(&self) -> Result<Project> {
+        if Project::find_root(&self.cwd)?.is_some() { self.project() } else { Project::blank(&self.cwd) }
     }
 }
