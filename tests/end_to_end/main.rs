@@ -1,6 +1,7 @@
 //! Tests that drive the `php-aot` binary as a user would. They are one executable, which links once.
 
 mod installing;
+mod packages;
 mod programs;
 mod server;
 mod support;

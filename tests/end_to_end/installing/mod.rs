@@ -4,7 +4,7 @@ mod archives;
 mod autoloading;
 mod checkouts;
 mod downloads;
-mod fixtures;
+pub mod fixtures;
 mod interruptions;
 mod scripts;
 mod settings;
