@@ -143,6 +143,36 @@ fn dump_autoload_keeps_to_the_last_install_on_dev_packages() {
 }
 
 #[test]
+fn a_fresh_autoloader_is_kept_until_anything_that_it_depends_on_changes() {
+    let project = Project::new(json!({"autoload": {"classmap": ["map"], "psr-4": {"": "later"}}}));
+    project.write("map/deep/a.php", "<?php class A {}");
+    let rewrite_in_secret = || {
+        let path = project.path("map/deep/a.php");
+        let modified = path.metadata().unwrap().modified().unwrap();
+        std::fs::write(&path, "<?php class B {}").unwrap();
+        std::fs::File::open(path).unwrap().set_modified(modified).unwrap();
+    };
+    let changes: [(&dyn Fn(), &str); 6] = [
+        (&rewrite_in_secret, "B"),
+        (&|| project.write("map/deep/c.php", "<?php class C {}"), "B C"),
+        (&|| project.remove("map/deep/a.php"), "C"),
+        (&|| project.write("later/D.php", "<?php class D {}"), "C D"),
+        (&|| project.remove("vendor/composer/autoload_static.php"), "C D"),
+        (&|| project.write("composer.json", r#"{"autoload": {"classmap": ["later"]}}"#), "D"),
+    ];
+    for (change, classes) in changes {
+        let dump = || project.tool("dump-autoload --optimize").succeeds().stderr;
+        assert!((0..20).any(|_| dump().contains("Fresh")));
+        change();
+        assert!(dump().contains("Generated"));
+        assert_eq!(
+            project.php(r"echo implode(' ', preg_grep('/^.$/', array_keys($loader->getClassMap())));"),
+            classes
+        );
+    }
+}
+
+#[test]
 fn strict_flags_turn_warnings_into_exit_codes() {
     let project =
         Project::new(json!({"autoload": {"psr-4": {"App\\": "src"}, "classmap": ["a.php", "b.php"]}}));

@@ -8,18 +8,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use php_aot_support::{Failure, Reporter, files};
 use rayon::prelude::*;
-use regex::bytes::Regex;
-use walkdir::WalkDir;
 
 use super::AutoloadReport;
 use super::declarations::declared_classes;
 use super::rules::Rules;
+use super::walk::{Exclusions, Walk};
 
 type Class = Vec<u8>;
 
 #[derive(Default)]
 pub(super) struct ClassMap {
     pub files: BTreeMap<Class, PathBuf>,
+    /// The files and folders that the map depends on. They are not known if a rule has a wildcard.
+    pub sources: Option<Vec<PathBuf>>,
     /// Later files that declare a class again.
     ambiguous: BTreeMap<Class, Vec<PathBuf>>,
     /// The project's files in which no class is where a PSR rule would look for it.
@@ -64,7 +65,7 @@ struct ScannedFile {
 
 impl ClassMap {
     pub fn scan(rules: &Rules, vendor: &Path, with_psr_rules: bool) -> Result<Self> {
-        let mut searches = Vec::new();
+        let (mut searches, mut sources) = (Vec::new(), Vec::new());
         for path in &rules.classmap {
             searches.extend(expand(path)?.into_iter().map(|path| (path, Layout::Free)));
         }
@@ -74,8 +75,9 @@ impl ClassMap {
             let mut prefixes: Vec<_> = psr4.chain(psr0).collect();
             prefixes.sort_by(|a, b| b.0.cmp(a.0));
             for (_, layout, folders) in prefixes {
-                searches
-                    .extend(folders.iter().filter(|it| it.is_dir()).map(|folder| (folder.clone(), layout)));
+                let (present, absent): (Vec<_>, Vec<_>) = folders.iter().cloned().partition(|it| it.is_dir());
+                searches.extend(present.into_iter().map(|folder| (folder, layout)));
+                sources.extend(absent);
             }
         }
         let mut map = Self::default();
@@ -84,15 +86,18 @@ impl ClassMap {
             let scan = |(start, layout): &(PathBuf, Layout)| {
                 let skipped =
                     (!matches!(layout, Layout::Free) && !start.starts_with(vendor)).then_some(vendor);
-                source_files(start, &exclusions, skipped)?.into_par_iter().map(ScannedFile::read).collect()
+                let Walk { files, folders } = Walk::of(start, &exclusions, skipped)?;
+                Ok((files.into_par_iter().map(ScannedFile::read).collect::<Result<Vec<_>>>()?, folders))
             };
-            let scanned: Vec<Vec<ScannedFile>> = searches.par_iter().map(scan).collect::<Result<_>>()?;
+            let scanned: Vec<_> = searches.par_iter().map(scan).collect::<Result<_>>()?;
             let mut claimed = HashSet::new();
-            for ((start, layout), found) in searches.iter().zip(scanned) {
+            for ((start, layout), (found, folders)) in searches.iter().zip(scanned) {
+                sources.extend(folders.into_iter().chain(found.iter().map(|file| file.path.clone())));
                 found.into_iter().for_each(|file| map.add(file, start, *layout, &mut claimed));
             }
             map.misplaced.retain(|path, _| !path.starts_with(vendor));
         }
+        map.sources = rules.classmap.iter().all(|path| path.exists()).then_some(sources);
         map.files
             .insert(b"Composer\\InstalledVersions".into(), vendor.join("composer/InstalledVersions.php"));
         Ok(map)
@@ -170,75 +175,4 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>> {
         Failure::new(format!("a `classmap` rule names {written}, which does not exist"))
             .with_hint("create it, or correct the rule")
     })
-}
-
-/// The PHP files at or below `start`, each with its real path. Hidden files are left out.
-fn source_files(
-    start: &Path,
-    exclusions: &Exclusions,
-    skipped: Option<&Path>,
-) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let mut found = Vec::new();
-    // The real paths of the folders above the current entry.
-    let mut above: Vec<PathBuf> = Vec::new();
-    let mut walk = WalkDir::new(start).follow_links(true).sort_by_file_name().into_iter();
-    while let Some(entry) = walk.next() {
-        let entry = match entry {
-            Ok(entry) => entry,
-            // A link that leads nowhere, or back up, holds no class.
-            Err(error) if error.path().is_some_and(Path::is_symlink) => continue,
-            Err(error) => return Err(error.into()),
-        };
-        above.truncate(entry.depth());
-        let real = match above.last() {
-            Some(parent) if !entry.path_is_symlink() => parent.join(entry.file_name()),
-            _ => fs_err::canonicalize(entry.path())?,
-        };
-        let path = entry.path();
-        let is_hidden = entry.depth() > 0 && entry.file_name().as_bytes().starts_with(b".");
-        let is_wanted =
-            !is_hidden && Some(path) != skipped && !exclusions.cover(path) && !exclusions.cover(&real);
-        let is_source = path.extension().is_some_and(|it| it == "php" || it == "inc" || it == "hh");
-        match (entry.file_type().is_dir(), is_wanted) {
-            (true, true) => above.push(real),
-            (true, false) => walk.skip_current_dir(),
-            (false, true) if is_source && entry.file_type().is_file() => {
-                found.push((entry.into_path(), real))
-            }
-            (false, _) => {}
-        }
-    }
-    Ok(found)
-}
-
-/// The `exclude-from-classmap` rules. Most have no wildcard, and need no regular expression.
-struct Exclusions {
-    paths: Vec<Vec<u8>>,
-    patterns: Option<Regex>,
-}
-
-impl Exclusions {
-    fn new(rules: &[(PathBuf, String)]) -> Result<Self> {
-        let (mut paths, mut patterns) = (Vec::new(), Vec::new());
-        for (folder, pattern) in rules {
-            let Ok(folder) = folder.canonicalize() else { continue };
-            let path = files::normalize(&folder.join(pattern.replace('\\', "/").trim_matches('/')));
-            if pattern.contains('*') {
-                let escaped = regex::escape(&path.to_string_lossy());
-                patterns.push(escaped.replace(r"\*\*", ".+").replace(r"\*", "[^/]+"));
-            } else {
-                paths.push(path.into_os_string().into_encoded_bytes());
-            }
-        }
-        let any = (!patterns.is_empty()).then(|| Regex::new(&format!("^(?:{})(?:$|/)", patterns.join("|"))));
-        Ok(Self { paths, patterns: any.transpose()? })
-    }
-
-    fn cover(&self, path: &Path) -> bool {
-        let path = path.as_os_str().as_bytes();
-        self.paths
-            .iter()
-            .any(|excluded| matches!(path.strip_prefix(excluded.as_slice()), Some([] | [b'/', ..])))
-            || self.patterns.as_ref().is_some_and(|patterns| patterns.is_match(path))
-    }
 }

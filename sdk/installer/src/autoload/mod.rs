@@ -4,8 +4,10 @@ mod class_map;
 mod declarations;
 mod order;
 mod platform_check;
+mod record;
 mod render;
 mod rules;
+mod walk;
 
 use anyhow::Result;
 use php_aot_manifest::{Config, Project};
@@ -14,6 +16,7 @@ use php_aot_scripts::Scripts;
 use php_aot_support::Reporter;
 
 use self::class_map::ClassMap;
+use self::record::Record;
 use self::render::Output;
 use self::rules::Rules;
 use crate::{Installed, runtime_data};
@@ -73,14 +76,39 @@ impl Autoloader<'_> {
         if !self.project.vendor_dir().join("composer/installed.php").exists() {
             runtime_data::write(self.project, self.root, installed, &Lock::default())?;
         }
-        let (rules, classes) = self.survey(installed, dev, &options)?;
-        let platform_check = platform_check::render(self.project, self.root, installed, &options);
-        Output { project: self.project, rules: &rules, classes: &classes, options: &options, platform_check }
-            .write()?;
-        let kind = if options.optimize { "an optimized autoloader" } else { "the autoloader" };
-        self.reporter.status("Generated", kind);
-        let report = classes.report(&self.project.root, self.reporter);
+        let report = self.generate(installed, dev, &options)?;
         self.scripts.fire("post-autoload-dump")?;
+        Ok(report)
+    }
+
+    fn generate(
+        &self,
+        installed: &Installed,
+        dev: bool,
+        options: &AutoloadOptions,
+    ) -> Result<AutoloadReport> {
+        let (project, vendor) = (self.project, self.project.vendor_dir());
+        let rules = &self.rules(installed, dev)?;
+        let platform_check = platform_check::render(project, self.root, installed, options);
+        let inputs =
+            (&project.root, vendor.canonicalize().ok(), &project.config, rules, options, &platform_check);
+        let record = Record::open(&vendor, &format!("{inputs:?}"))?;
+        let kind = if options.optimize { "an optimized autoloader" } else { "the autoloader" };
+        if let Some(classes) = record.classes_if_current() {
+            self.reporter.status("Fresh", kind);
+            return Ok(AutoloadReport { classes, misplaced: 0, ambiguous: 0 });
+        }
+
+        let classes = ClassMap::scan(rules, &vendor, options.optimize)?;
+        let outputs = Output { project, rules, classes: &classes, options, platform_check }.write()?;
+        self.reporter.status("Generated", kind);
+        let report = classes.report(&project.root, self.reporter);
+        // Warnings are given each time, and APCu gets new keys each time.
+        if let Some(sources) =
+            classes.sources.filter(|_| report.misplaced + report.ambiguous == 0 && !options.apcu)
+        {
+            record.keep(sources, outputs, report.classes);
+        }
         Ok(report)
     }
 
@@ -91,20 +119,14 @@ impl Autoloader<'_> {
         dev: bool,
         options: &AutoloadOptions,
     ) -> Result<AutoloadReport> {
-        let (_, classes) = self.survey(installed, dev, &options.with_settings(&self.project.config))?;
+        let optimize = options.with_settings(&self.project.config).optimize;
+        let classes = ClassMap::scan(&self.rules(installed, dev)?, &self.project.vendor_dir(), optimize)?;
         Ok(classes.report(&self.project.root, self.reporter))
     }
 
-    fn survey(
-        &self,
-        installed: &Installed,
-        dev: bool,
-        options: &AutoloadOptions,
-    ) -> Result<(Rules, ClassMap)> {
+    fn rules(&self, installed: &Installed, dev: bool) -> Result<Rules> {
         let is_wanted = |package: &&Package| dev || !installed.dev_names.contains(&package.name);
         let packages = order::dependencies_first(installed.packages.iter().filter(is_wanted).collect());
-        let rules = Rules::gather(self.project, &self.root.package, &packages, dev)?;
-        let classes = ClassMap::scan(&rules, &self.project.vendor_dir(), options.optimize)?;
-        Ok((rules, classes))
+        Rules::gather(self.project, &self.root.package, &packages, dev)
     }
 }

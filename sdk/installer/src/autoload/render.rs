@@ -94,8 +94,8 @@ pub(super) struct Output<'a> {
 }
 
 impl Output<'_> {
-    /// `autoload.php` comes last, so that it never leads to a file that is not there.
-    pub fn write(&self) -> Result<()> {
+    /// `autoload.php` comes last, so that it never leads to a file that is not there. Gives all the paths.
+    pub fn write(&self) -> Result<Vec<PathBuf>> {
         let (vendor, rules) = (self.project.vendor_dir(), self.rules);
         let folder = vendor.join("composer");
         let suffix = self.suffix(&vendor)?;
@@ -119,13 +119,15 @@ impl Output<'_> {
             ("platform_check.php", self.platform_check.clone()),
             ("autoload_static.php", Some(php::file(STATIC_MAPS, statics))),
             ("autoload_real.php", Some(php::file(SET_UP, set_up))),
+            ("../autoload.php", Some(php::file(ENTRY, [initializer]))),
         ];
-        for (name, content) in contents {
-            let path = folder.join(name);
+        let write = |(name, content): (&str, Option<Vec<u8>>)| {
+            let path = files::normalize(&folder.join(name));
             content
                 .map_or_else(|| files::remove(&path), |content| files::write_if_changed(&path, content))?;
-        }
-        files::write_if_changed(&vendor.join("autoload.php"), php::file(ENTRY, [initializer]))
+            Ok(path)
+        };
+        contents.into_iter().map(write).collect()
     }
 
     fn tables(&self, depth: usize, path: impl Fn(&Path) -> Php) -> [Php; 4] {

@@ -15,7 +15,7 @@ use crate::installed::{own_folder, target_dir};
 /// Folders by namespace prefix, the project's first.
 pub(super) type Prefixes = BTreeMap<String, Vec<PathBuf>>;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Rules {
     pub psr4: Prefixes,
     pub psr0: Prefixes,
