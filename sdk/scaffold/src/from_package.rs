@@ -97,7 +97,10 @@ impl FromPackage<'_> {
         } else if let Some(near) = repositories.nearest_names(name).first() {
             ("was found".into(), format!("did you mean {near}?"))
         } else {
-            (format!("is at least {least}"), "check the name and the version, or pass --stability dev".into())
+            (
+                format!("was found that is at least {least}"),
+                "check the name and the version, or pass --stability dev".into(),
+            )
         };
         Err(Failure::new(format!("no release of {name} {version} {obstacle}")).with_hint(hint).into())
     }

@@ -4,7 +4,8 @@ mod from_package;
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use php_aot_dependencies::manifest_remarks;
 use php_aot_manifest::{Document, Format, Project, TOML_FILE};
 use php_aot_support::{Failure, files, variable};
 use toml_edit::{DocumentMut, value};
@@ -48,7 +49,10 @@ impl Scaffold<'_> {
         let manifest = self.manifest(&name)?;
         let document =
             Document { path: folder.join(TOML_FILE), format: Format::Toml, text: manifest.clone() };
-        Project::with_document(folder, document)?;
+        let remarks = manifest_remarks(&Project::with_document(folder, document)?.manifest);
+        if let Some(on_name) = remarks.into_iter().find(|remark| remark.text.contains(&name)) {
+            bail!(on_name.text);
+        }
 
         for (path, content) in self.template.files.iter().filter(|(path, _)| !folder.join(path).exists()) {
             files::write(&folder.join(path), content)?;

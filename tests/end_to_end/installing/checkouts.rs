@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fixtures::Project;
+use crate::server::{Response, Server};
 use crate::support::Expect;
 
 const CHECKOUT: &str = "vendor/test/lib";
@@ -125,4 +126,21 @@ fn a_url_or_reference_is_never_an_option() {
         project.tool("update").fails_with(&["test/lib"]);
         assert!(!project.has("ran") && !project.has(CHECKOUT));
     }
+}
+
+#[test]
+fn credentials_reach_the_git_host_and_not_one_that_it_redirects_to() {
+    let challenge = || Response::status(401).with_header("WWW-Authenticate", "Basic realm=\"git\"");
+    let other = Server::new(move |_| challenge());
+    let elsewhere = other.url.replace("127.0.0.1", "localhost");
+    let own = Server::new(move |request| match request.header("authorization") {
+        Some(_) => Response::status(302).with_header("Location", &format!("{elsewhere}{}", request.target)),
+        None => challenge(),
+    });
+    let project = Project::requiring(&[source("1.0.0", &format!("{}/lib.git", own.url), "main")]);
+    let login = json!({"username": "me", "password": "hunter2"});
+    project.write("auth.json", json!({"http-basic": {own.host(): login}}).to_string());
+    assert!(!project.tool("install -v").exits_with(1).stderr.contains("hunter2"));
+    assert_eq!(own.take_requests().pop().unwrap().header("authorization"), Some("Basic bWU6aHVudGVyMg=="));
+    assert!(other.take_requests().is_empty());
 }

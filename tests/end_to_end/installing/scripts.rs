@@ -1,5 +1,7 @@
 //! Scripts, their events, and what is handed to Composer.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::fixtures::{Project, manifest, with};
@@ -117,6 +119,16 @@ fn an_allowed_plugin_is_handed_to_composer() {
     let ran = project.tool("install").succeeds();
     assert_eq!(ran.stderr.matches("Handing over").count(), 1, "{}", ran.stderr);
     assert!(ran.stdout.contains("activated") && ran.stderr.contains("the plugin test/plugin needs Composer"));
+}
+
+#[test]
+fn a_build_hands_over_only_its_install() {
+    let project = with_plugin(json!(true));
+    project.write("src/main.php", "<?php this is broken");
+    let shared_cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("php-aot-home");
+    let stderr = project.tool("build").env("PHP_AOT_HOME", shared_cache).exits_with(1).stderr;
+    assert!(stderr.contains("Handing over") && stderr.contains("src/main.php"), "{stderr}");
+    assert!(project.has("vendor/test/plugin"));
 }
 
 #[test]

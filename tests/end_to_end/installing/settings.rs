@@ -52,7 +52,7 @@ fn a_wrong_key_or_value_changes_nothing() {
     let mistakes = [
         ("sort-pakages true", "did you mean `sort-packages`?"),
         ("sort-packages yes", "true or false"),
-        ("name Not/Valid!", "Not/Valid!"),
+        ("version newest", "newest"),
         ("repositories.acme vcs", "a type and a URL"),
         ("http-basic.example.org me", "username, password"),
         ("--global name test/app", "leave out --global"),
