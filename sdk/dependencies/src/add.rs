@@ -99,7 +99,7 @@ pub fn add(
 
     let chosen: Vec<_> =
         lock.all_packages().filter(|package| open.iter().any(|name| **name == package.name)).collect();
-    let edited = request.edit(project, &chosen)?;
+    let edited = if chosen.is_empty() { draft.clone() } else { request.edit(&draft, &chosen)? };
     request.report(&edited, reporter);
     let session = session.continued_in(&edited)?;
     lock.content_hash = content_hash(&edited.manifest.composer);
@@ -112,19 +112,17 @@ impl AddRequest {
     fn edit(&self, project: &Project, chosen: &[&Package]) -> Result<Project> {
         let [section, other] = if self.dev { ["require-dev", "require"] } else { ["require", "require-dev"] };
         let mut document = project.manifest.document.clone();
-        for Requirement { name, constraint } in &self.requirements {
-            let package = chosen.iter().find(|package| package.name.eq_ignore_ascii_case(name));
-            let constraint = match package {
+        let link = |Requirement { name, constraint }: &Requirement| {
+            let constraint = match chosen.iter().find(|package| package.name.eq_ignore_ascii_case(name)) {
                 Some(package) if self.fixed => package.pretty_version.clone(),
                 Some(package) => recommended_constraint(package),
                 None => constraint.clone().unwrap_or("*".into()),
             };
-            document.set_link(section, &name.to_lowercase(), &constraint)?;
-            document.remove_link(other, name)?;
-        }
-        if self.sort || project.config.flag("sort-packages", false) {
-            document.sort_links(section)?;
-        }
+            (name.to_lowercase(), constraint)
+        };
+        let links: Vec<_> = self.requirements.iter().map(link).collect();
+        document.set_links(section, &links, self.sort || project.config.flag("sort-packages", false))?;
+        links.iter().try_for_each(|(name, _)| document.remove_link(other, name))?;
         Project::with_document(&project.root, document)
     }
 

@@ -40,11 +40,32 @@ impl Document {
         Ok(data.get(section).and_then(Value::as_object).cloned())
     }
 
-    /// Adds or changes a requirement in `require` or `require-dev`. One that is there keeps its spelling.
-    pub fn set_link(&mut self, section: &str, name: &str, constraint: &str) -> Result<()> {
-        let links = self.links(section)?.unwrap_or_default();
-        let name = links.keys().find(|known| known.eq_ignore_ascii_case(name)).map_or(name, String::as_str);
-        self.set(&[section, name], constraint.into())
+    /// Adds or changes requirements in `require` or `require-dev`. One that is there keeps its spelling.
+    /// With `sort`, the section ends up in the order of `sort-packages`.
+    pub fn set_links(&mut self, section: &str, new: &[(String, String)], sort: bool) -> Result<()> {
+        let mut links = self.links(section)?.unwrap_or_default();
+        let spelled = |name: &String| {
+            links.keys().find(|known| known.eq_ignore_ascii_case(name)).unwrap_or(name).clone()
+        };
+        let new: Object =
+            new.iter().map(|(name, constraint)| (spelled(name), constraint.as_str().into())).collect();
+        if self.format == Format::Toml {
+            new.into_iter().try_for_each(|(name, constraint)| self.set(&[section, &name], constraint))?;
+            if sort {
+                self.text = toml_edits::sort(&self.text, toml::place_of(section)[0], link_order)?;
+            }
+        } else if sort {
+            links.extend(new);
+            let mut links: Vec<_> = links.into_iter().collect();
+            links.sort_by(|a, b| link_order(&a.0, &b.0));
+            self.set(&[section], links.into_iter().collect())?;
+        } else {
+            let set_all = |editor: &mut JsonEditor| {
+                new.into_iter().for_each(|(name, it)| editor.set(&[section, &name], it))
+            };
+            self.text = self.edit_json(set_all)?;
+        }
+        Ok(())
     }
 
     /// Removes a requirement, and in JSON a section that this leaves empty.
@@ -57,19 +78,9 @@ impl Document {
         }
         named.into_iter().try_for_each(|name| self.remove(&[section, name]))
     }
-
-    /// Sorts a section as `sort-packages` does: PHP, then extensions, then packages.
-    pub fn sort_links(&mut self, section: &str) -> Result<()> {
-        if self.format == Format::Toml {
-            self.text = toml_edits::sort(&self.text, toml::place_of(section)[0], link_order)?;
-            return Ok(());
-        }
-        let mut links: Vec<_> = self.links(section)?.unwrap_or_default().into_iter().collect();
-        links.sort_by(|a, b| link_order(&a.0, &b.0));
-        self.set(&[section], links.into_iter().collect())
-    }
 }
 
+/// PHP, then extensions and libraries, then packages.
 fn link_order(a: &str, b: &str) -> Ordering {
     let group = |name: &str| {
         let platform = ["php", "hhvm", "ext", "lib", ""].iter().position(|prefix| name.starts_with(prefix));

@@ -249,7 +249,8 @@ impl<'a> Repositories<'a> {
             }
             for name in names {
                 let package = content.catalog().get(name).and_then(|all| all.first()?.package().ok());
-                let description = package.as_ref().map(|package| package.description().to_owned());
+                let description =
+                    package.as_ref().and_then(|it| it.get("description").as_str().map(String::from));
                 let is_described = package.as_ref().is_some_and(|package| {
                     fits(package.description()) || package.texts("keywords").any(fits)
                 });

@@ -134,7 +134,7 @@ impl FromPackage<'_> {
             for section in [Require, RequireDev, Conflict, Provide, Replace].map(LinkKind::key) {
                 let links = project.manifest.composer.get(section).and_then(Value::as_object);
                 for (name, _) in links.into_iter().flatten().filter(|(_, range)| *range == "self.version") {
-                    document.set_link(section, name, &package.pretty_version)?;
+                    document.set(&[section, name], package.pretty_version.as_str().into())?;
                 }
             }
         }

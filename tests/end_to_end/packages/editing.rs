@@ -36,9 +36,7 @@ fn composer_json_is_edited_as_composer_edits_it() {
             ours.tool(&format!("{step} --no-install")).succeeds();
             theirs.composer(&format!("{step} --no-install --no-audit")).succeeds();
             assert_eq!(ours.read("composer.json"), theirs.read("composer.json"), "{step} on {text}");
-            let facts =
-                |project: &Project| (project.locked(), project.json("composer.lock")["content-hash"].take());
-            assert_eq!(facts(&ours).0, facts(&theirs).0, "{step} on {text}");
+            assert_eq!(ours.locked(), theirs.locked(), "{step} on {text}");
             ours.composer("validate --no-check-publish --check-lock").succeeds();
         }
     }

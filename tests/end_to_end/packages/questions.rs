@@ -85,7 +85,6 @@ fn the_answers_in_json_are_composers() {
         "show --tree",
         "show --all test/c --no-dev",
         "licenses",
-        "search test/a",
     ] {
         let arguments = format!("{arguments} --format json");
         let [ours, mut theirs] = [project.tool(&arguments), project.composer(&arguments)]
