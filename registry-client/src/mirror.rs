@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use git2::{
-    AutotagOption, Cred, CredentialType, FetchOptions, FetchPrune, ProxyOptions, RemoteCallbacks,
-    RemoteRedirect, Repository,
+    AutotagOption, Cred, CredentialType, ErrorClass, ErrorCode, FetchOptions, FetchPrune, ProxyOptions,
+    RemoteCallbacks, RemoteRedirect, Repository,
 };
 use php_aot_support::{Failure, files, variable};
 use reqwest::Url;
@@ -83,11 +83,13 @@ impl Mirror {
         let fetched = self.fetch_from(&location, credential.as_ref());
         fs_err::remove_file(marker)?;
         fetched.map_err(|error| {
-            Failure::new(format!("cannot fetch {}: {}", shown(url), error.message()))
-                .with_hint(
-                    "check the URL, and that auth.json, git's credential helper or ssh-agent gives access",
-                )
-                .into()
+            let hint = match (error.code(), error.class()) {
+                (ErrorCode::Certificate, ErrorClass::Ssh) => {
+                    "connect once with `ssh`, to check and store its key"
+                }
+                _ => "check the URL, and that auth.json, git's credential helper or ssh-agent gives access",
+            };
+            Failure::new(format!("cannot fetch {}: {}", shown(url), error.message())).with_hint(hint).into()
         })
     }
 
