@@ -51,8 +51,8 @@ impl Emitter<'_> {
 
     pub fn slot_declarations(&self) -> impl Iterator<Item = String> {
         self.function.variables.keys().map(|variable| match self.slots.position(variable) {
-            Some(position) => format!("Value& {} = slot(frame, {position});", self.slot(variable)),
-            None => format!("Value {} = undefined;", self.slot(variable)),
+            Some(position) => format!("Slot& {} = slot(frame, {position});", self.slot(variable)),
+            None => format!("Slot {}{{undefined}};", self.slot(variable)),
         })
     }
 

@@ -42,7 +42,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(crate) fn match_expression(&mut self, subject: &'a Expression, arms: &'a [MatchArm]) -> Operand {
-        let subject = self.expression(subject);
+        let (subject, line) = (self.expression(subject), self.ir.line);
         let (unhandled, (end, result)) = (self.ir.block(), self.ir.join(Type::ANY));
         let arms: Vec<_> = arms.iter().map(|arm| (arm, self.ir.block())).collect();
         let tests: Vec<_> =
@@ -52,6 +52,13 @@ impl<'a> Lowerer<'a> {
         self.dispatch(subject, &tests, default, BinaryOperator::Identical);
 
         self.ir.enter(unhandled);
+        // Zend puts such tests in a table, and so does not move on to their lines.
+        if tests
+            .iter()
+            .all(|(test, _)| matches!(self.evaluate(test), Some(Constant::Int(_) | Constant::String(_))))
+        {
+            self.ir.line = line;
+        }
         let value = match subject {
             Operand::Variable(variable) => self.read_variable(variable, true),
             _ => self.borrow(subject),

@@ -17,7 +17,7 @@ FAST_PATH bool allow_value(Callee callee, uint32_t position) {
     return !takes_reference(callee, position) || allow_value_slowly(callee.function, position);
 }
 
-Value pass_variable_slowly(zend_function* function, uint32_t position, Value* variable, zend_string* name);
+Value pass_variable_slowly(zend_function* function, uint32_t position, Slot* variable, zend_string* name);
 
 FAST_PATH Value pass_variable(Callee callee, uint32_t position, Value place, zend_string* name) {
     Value stored = *place.target;

@@ -10,7 +10,7 @@ Value new_array(uint32_t size, bool is_list);
 // For a packed array that has room.
 FAST_PATH void array_push(Value list, Value value) {
     zend_array* array = list.array;
-    store(value_at(array->arPacked + array->nNumUsed), value);
+    slot_at(array->arPacked + array->nNumUsed) = value;
     array->nNextFreeElement = ++array->nNumUsed;
     ++array->nNumOfElements;
 }
@@ -19,24 +19,27 @@ bool array_add(Value array, Value key, Value value);
 bool array_spread(Value array, Value source);
 
 // Null unless the container is a list that has the element.
-FAST_PATH Value* packed_element(Value container, Value key) {
+FAST_PATH Slot* packed_element(Value container, Value key) {
     if (key.type != IS_LONG || UNEXPECTED(tag(container) != IS_ARRAY)) return nullptr;
     zend_array* array = container.array;
     if (UNEXPECTED(!HT_IS_PACKED(array) || zend_ulong(key.lval) >= array->nNumUsed)) return nullptr;
-    Value* element = &value_at(array->arPacked + key.lval);
+    Slot* element = &slot_at(array->arPacked + key.lval);
     return EXPECTED(element->type != IS_UNDEF) ? element : nullptr;
 }
 
 // The same, if nothing shares the list.
-FAST_PATH Value* writable_packed_element(Value place, Value key) {
+FAST_PATH Slot* writable_packed_element(Value place, Value key) {
     if (key.type != IS_LONG || UNEXPECTED(place.type != IS_INDIRECT)) return nullptr;
     Value container = referent(*place.target);
     if (UNEXPECTED(container.type != IS_ARRAY_EX || container.counted->gc.refcount != 1)) return nullptr;
     return packed_element(container, key);
 }
 
-FAST_PATH bool has_byte(Value text, Value key) {
-    return key.type == IS_LONG && EXPECTED(zend_ulong(key.lval) < ZSTR_LEN(text.string));
+// Null unless the container is a string that has this offset.
+FAST_PATH char* byte_at(Value container, Value key) {
+    if (tag(container) != IS_STRING || key.type != IS_LONG) return nullptr;
+    size_t length = ZSTR_LEN(container.string), offset = key.lval + (key.lval < 0 ? length : 0);
+    return EXPECTED(offset < length) ? ZSTR_VAL(container.string) + offset : nullptr;
 }
 
 FAST_PATH Value byte_as_string(unsigned char byte) { return literal(ZSTR_CHAR(byte)); }
@@ -44,10 +47,8 @@ FAST_PATH Value byte_as_string(unsigned char byte) { return literal(ZSTR_CHAR(by
 Value read_element_slowly(Value container, Value key);
 
 FAST_PATH Value read_element(Value container, Value key) {
-    if (is_surely(container, IS_STRING) && has_byte(container, key)) {
-        return byte_as_string(ZSTR_VAL(container.string)[key.lval]);
-    }
-    Value* element = packed_element(container, key);
+    if (char* byte = is_surely(container, IS_STRING) ? byte_at(container, key) : nullptr) return byte_as_string(*byte);
+    Slot* element = packed_element(container, key);
     return element ? dereference(*element) : read_element_slowly(container, key);
 }
 
@@ -59,23 +60,23 @@ Value list_element_place(Value source, Value key);
 Value element_place_slowly(Value place, Value key, Mode mode, Purpose purpose);
 
 FAST_PATH Value element_place(Value place, Value key, Mode mode, Purpose purpose) {
-    Value* element = writable_packed_element(place, key);
+    Slot* element = writable_packed_element(place, key);
     return element ? address(*element) : element_place_slowly(place, key, mode, purpose);
 }
 
 Value assign_element_slowly(Value place, Value key, Value value, bool is_wanted);
 
 FAST_PATH Value assign_element(Value place, Value key, Value value, bool is_wanted) {
-    Value* element = writable_packed_element(place, key);
+    Slot* element = writable_packed_element(place, key);
     if (!element || is_counted(*element)) return assign_element_slowly(place, key, value, is_wanted);
-    store(*element, value);
+    *element = value;
     return if_wanted(is_wanted, value);
 }
 
 Value update_element_slowly(Operator op, Value place, Value key, Value operand, bool is_wanted);
 
 FAST_PATH Value update_element(Operator op, Value place, Value key, Value operand, bool is_wanted) {
-    Value* element = writable_packed_element(place, key);
+    Slot* element = writable_packed_element(place, key);
     Value result = element ? update_number(op, *element, operand) : undefined;
     return result ? result : update_element_slowly(op, place, key, operand, is_wanted);
 }

@@ -19,6 +19,14 @@ constexpr uint32_t borrows_this = ZEND_CALL_HAS_THIS, owns_this = ZEND_CALL_HAS_
 
 SLOW_PATH void discard(Callee callee);
 
+// A slow path returns its callee through memory. This keeps the fast path's in registers.
+FAST_PATH Callee rebuilt(const Callee& callee) { return {callee.function, callee.target, callee.flags}; }
+
+FAST_PATH zend_function* cached_function(Site* site) {
+    if (!site->value) __builtin_unreachable();
+    return static_cast<zend_function*>(site->value);
+}
+
 SLOW_PATH zend_function* look_up_function(zend_string* name, bool has_fallback, Site* site);
 
 FAST_PATH Callee find_function(zend_string* name, Site* site) {
@@ -42,11 +50,9 @@ Callee find_method_slowly(Value object, Value name, Site* site, uint32_t flags);
 
 FAST_PATH Callee find_method(Value object, Value name, Site* site, uint32_t flags) {
     if (!site || UNEXPECTED(tag(object) != IS_OBJECT || object.object->ce != site->key)) {
-        Callee found = find_method_slowly(object, name, site, flags);
-        return {found.function, found.target, found.flags};
+        return rebuilt(find_method_slowly(object, name, site, flags));
     }
-    if (!site->value) __builtin_unreachable();
-    return {static_cast<zend_function*>(site->value), object.object, flags};
+    return {cached_function(site), object.object, flags};
 }
 
 FAST_PATH Callee find_method(Value object, Value name, Site* site) { return find_method(object, name, site, owns_this); }
@@ -55,8 +61,15 @@ FAST_PATH Callee find_method_of_this(Frame* frame, Value name, Site* site) {
     return find_method(value_of(Z_OBJ(frame->This)), name, site, borrows_this);
 }
 
+// The site's `extra` is its class again, if the method is static.
+Callee find_static_method_slowly(Frame* frame, Class owner, Value name, Site* site, bool forwards);
+
 // `self::` and `parent::` forward the class that `static` means.
-Callee find_static_method(Frame* frame, Class owner, Value name, Site* site, bool forwards);
+FAST_PATH Callee find_static_method(Frame* frame, Class owner, Value name, Site* site, bool forwards) {
+    if (!site || site->extra != uintptr_t(owner)) return rebuilt(find_static_method_slowly(frame, owner, name, site, forwards));
+    return {cached_function(site), forwards ? called_class(frame) : owner, 0};
+}
+
 Callee find_constructor(Instance instance);
 Callee find_inherited_constructor(Frame* frame, Class owner);
 Callee find_callable(Value callable);

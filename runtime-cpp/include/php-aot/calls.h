@@ -9,7 +9,7 @@ namespace php {
 template <uint32_t capacity>
 struct CallSpace {
     Frame frame;
-    Value slots[capacity];
+    Slot slots[capacity];
 };
 
 // The lowest address that a new frame may have on the current stack.

@@ -22,14 +22,14 @@ Value current_class_name(Frame* frame);
 Value class_constant_slowly(Class owner, zend_string* name, Site* site);
 
 FAST_PATH Value class_constant(Class owner, zend_string* name, Site* site) {
-    return EXPECTED(site->key == owner) ? *static_cast<Value*>(site->value) : class_constant_slowly(owner, name, site);
+    return EXPECTED(site->key == owner) ? *static_cast<Slot*>(site->value) : class_constant_slowly(owner, name, site);
 }
 
 // With `has_fallback`, the name is tried without its namespace too.
 SLOW_PATH Value global_constant_slowly(zend_string* name, bool has_fallback, Site* site);
 
 FAST_PATH Value global_constant(zend_string* name, bool has_fallback, Site* site) {
-    return EXPECTED(site->value) ? *static_cast<Value*>(site->value) : global_constant_slowly(name, has_fallback, site);
+    return EXPECTED(site->value) ? *static_cast<Slot*>(site->value) : global_constant_slowly(name, has_fallback, site);
 }
 
 bool instance_of(Value value, Class wanted);

@@ -22,7 +22,7 @@ struct Site {
 extern zend_op lines[];
 
 FAST_PATH void at_line(Frame* frame, uint32_t line) { frame->opline = lines + line; }
-FAST_PATH Value& slot(Frame* frame, uint32_t index) { return value_at(ZEND_CALL_VAR_NUM(frame, index)); }
+FAST_PATH Slot& slot(Frame* frame, uint32_t index) { return slot_at(ZEND_CALL_VAR_NUM(frame, index)); }
 FAST_PATH void unlink(Frame* frame) { EG(current_execute_data) = frame->prev_execute_data; }
 FAST_PATH bool has_this(Frame* frame) { return Z_TYPE(frame->This) == IS_OBJECT; }
 FAST_PATH Class own_class(Frame* frame) { return frame->func->common.scope; }

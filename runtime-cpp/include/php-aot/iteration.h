@@ -22,7 +22,7 @@ Iteration iterate_slowly(Value subject);
 Iteration iterate_references(Value subject);
 
 FAST_PATH Iteration iterate(Value subject) {
-    return EXPECTED(tag(subject) == IS_ARRAY) ? Iteration{subject.lval, subject.type, 0} : iterate_slowly(subject);
+    return EXPECTED(tag(subject) == IS_ARRAY) ? Iteration{subject.lval, uint32_t(subject.type), 0} : iterate_slowly(subject);
 }
 
 Value next_value_slowly(Iteration iteration, bool wants_key);
@@ -33,7 +33,7 @@ FAST_PATH Value next_value(Iteration& iteration, bool wants_key) {
     if (UNEXPECTED(tag(subject) != IS_ARRAY)) return next_value_slowly(iteration, wants_key);
     while (iteration.position < subject.array->nNumUsed) {
         uint32_t position = iteration.position++;
-        Value element = value_at(ZEND_HASH_ELEMENT(subject.array, position));
+        Value element = slot_at(ZEND_HASH_ELEMENT(subject.array, position));
         if (EXPECTED(element.type != IS_UNDEF)) return dereference(element);
     }
     return end_of_iteration;

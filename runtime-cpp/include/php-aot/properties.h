@@ -11,9 +11,9 @@ namespace php {
 constexpr uint32_t is_mutable = 1u << 31;
 
 // Null unless the site knows the object's class. What it points to may be undefined.
-FAST_PATH Value* cached_property(Value object, Site* site) {
+FAST_PATH Slot* cached_property(Value object, Site* site) {
     if (!site || UNEXPECTED(tag(object) != IS_OBJECT || object.object->ce != site->key)) return nullptr;
-    Value* property = &value_at(OBJ_PROP(object.object, site->offset));
+    Slot* property = &slot_at(OBJ_PROP(object.object, site->offset));
     if (!property) __builtin_unreachable();
     return property;
 }
@@ -23,7 +23,7 @@ FAST_PATH bool is_plain(Value stored) { return tag(stored) - IS_NULL <= IS_RESOU
 Value read_property_slowly(Value object, Value name, Site* site, Mode mode);
 
 FAST_PATH Value read_property(Value object, Value name, Site* site) {
-    Value* property = cached_property(object, site);
+    Slot* property = cached_property(object, site);
     if (EXPECTED(property && is_plain(*property))) return copy(*property);
     return read_property_slowly(object, name, site, Mode::read);
 }
@@ -41,7 +41,7 @@ FAST_PATH bool can_write_into(Value property, uintptr_t accepted, Purpose purpos
 Value property_place_slowly(Value place, Value name, Site* site, Mode mode, Purpose purpose);
 
 FAST_PATH Value property_place(Value place, Value name, Site* site, Mode mode, Purpose purpose) {
-    Value* property = cached_property(content(place), site);
+    Slot* property = cached_property(content(place), site);
     if (EXPECTED(property && can_write_into(*property, site->extra, purpose))) return address(*property);
     return property_place_slowly(place, name, site, mode, purpose);
 }
@@ -49,16 +49,16 @@ FAST_PATH Value property_place(Value place, Value name, Site* site, Mode mode, P
 Value assign_property_slowly(Value place, Value name, Site* site, Value value, bool is_wanted);
 
 FAST_PATH Value assign_property(Value place, Value name, Site* site, Value value, bool is_wanted) {
-    Value* property = cached_property(content(place), site);
+    Slot* property = cached_property(content(place), site);
     if (!property || !*property || is_counted(*property) || !is_type(value, site->extra)) {
         return assign_property_slowly(place, name, site, value, is_wanted);
     }
-    store(*property, value);
+    *property = value;
     return if_wanted(is_wanted, value);
 }
 
 // As `update_number`, if the result has the type that the property held, which so must be allowed.
-FAST_PATH Value update_typed_number(Operator op, Value& stored, Value operand) {
+FAST_PATH Value update_typed_number(Operator op, Slot& stored, Value operand) {
     Value old = stored, result = on_numbers(op, old, operand);
     if (UNEXPECTED(!result || result.type != old.type)) return undefined;
     stored.lval = result.lval;
@@ -68,7 +68,7 @@ FAST_PATH Value update_typed_number(Operator op, Value& stored, Value operand) {
 Value update_property_slowly(Operator op, Value place, Value name, Site* site, Value operand, bool is_wanted);
 
 FAST_PATH Value update_property(Operator op, Value place, Value name, Site* site, Value operand, bool is_wanted) {
-    Value* property = cached_property(content(place), site);
+    Slot* property = cached_property(content(place), site);
     Value result = property && (site->extra & is_mutable) ? update_typed_number(op, *property, operand) : undefined;
     return result ? result : update_property_slowly(op, place, name, site, operand, is_wanted);
 }

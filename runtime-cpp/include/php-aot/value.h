@@ -8,24 +8,44 @@
 
 namespace php {
 
-// A zval without its spare word, so that it travels in two registers.
+struct Slot;
+
+#define PHP_PAYLOAD                \
+    union {                        \
+        zend_long lval;            \
+        double dval;               \
+        zend_refcounted* counted;  \
+        zend_string* string;       \
+        zend_array* array;         \
+        zend_object* object;       \
+        zend_reference* reference; \
+        Slot* target;              \
+    }
+
+// A value in two registers. Zend can take it for a zval whose spare word is zero.
 struct Value {
-    union {
-        zend_long lval;
-        double dval;
-        zend_refcounted* counted;
-        zend_string* string;
-        zend_array* array;
-        zend_object* object;
-        zend_reference* reference;
-        Value* target;
-    };
-    uint32_t type;
+    PHP_PAYLOAD;
+    uint64_t type;
 
     [[gnu::always_inline]] explicit operator bool() const { return type != IS_UNDEF; }
 };
 
-static_assert(sizeof(Value) == sizeof(zval));
+// A zval in memory. Assigning leaves the spare word alone, where a hash table keeps its links.
+struct Slot {
+    PHP_PAYLOAD;
+    uint32_t type;
+    uint32_t spare;
+
+    Slot() = default;
+    Slot(const Slot&) = delete;
+    [[gnu::always_inline]] explicit Slot(Value value) : lval(value.lval), type(value.type) {}
+    [[gnu::always_inline]] void operator=(Value value) { lval = value.lval, type = value.type; }
+    [[gnu::always_inline]] void operator=(const Slot& other) { lval = other.lval, type = other.type; }
+    [[gnu::always_inline]] operator Value() const { return {{lval}, type}; }
+    [[gnu::always_inline]] explicit operator bool() const { return type != IS_UNDEF; }
+};
+
+static_assert(sizeof(Slot) == sizeof(zval) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 
 // The tag of what a `foreach` gets after the last element.
 constexpr uint32_t end_tag = 13;
@@ -55,14 +75,9 @@ FAST_PATH Value value_of(zend_string* text) {
     return {{.string = text}, ZSTR_IS_INTERNED(text) ? uint32_t(IS_INTERNED_STRING_EX) : IS_STRING_EX};
 }
 
-FAST_PATH Value& value_at(zval* stored) { return *reinterpret_cast<Value*>(stored); }
-FAST_PATH zval* zval_at(Value& stored) { return reinterpret_cast<zval*>(&stored); }
-
-// Leaves the spare word alone, where a hash table keeps its links.
-FAST_PATH void store(Value& target, Value value) {
-    target.lval = value.lval;
-    target.type = value.type;
-}
+FAST_PATH Slot& slot_at(zval* stored) { return *reinterpret_cast<Slot*>(stored); }
+FAST_PATH zval* zval_at(Slot& stored) { return reinterpret_cast<zval*>(&stored); }
+FAST_PATH zval* zval_at(Value& value) { return reinterpret_cast<zval*>(&value); }
 
 FAST_PATH uint32_t tag(Value value) { return value.type & Z_TYPE_MASK; }
 FAST_PATH bool is_counted(Value value) { return value.type & Z_TYPE_FLAGS_MASK; }
@@ -78,8 +93,8 @@ FAST_PATH bool is_type(Value value, uint32_t tags) {
 }
 
 // These tell the optimizer a type that the compiler has proved.
-FAST_PATH Value as_string(Value value) { return {{value.lval}, (value.type & ~Z_TYPE_MASK) | IS_STRING}; }
-FAST_PATH Value as_array(Value value) { return {{value.lval}, (value.type & ~Z_TYPE_MASK) | IS_ARRAY}; }
+FAST_PATH Value as_string(Value value) { return {{value.lval}, (value.type & Z_TYPE_FLAGS_MASK) | IS_STRING}; }
+FAST_PATH Value as_array(Value value) { return {{value.lval}, (value.type & Z_TYPE_FLAGS_MASK) | IS_ARRAY}; }
 FAST_PATH Value as_object(Value value) { return value_of(value.object); }
 
 // Whether the optimizer knows that it has this tag. That pays for a fast path that is too rare otherwise.
@@ -94,7 +109,7 @@ FAST_PATH Value copy(Value value) {
 }
 
 FAST_PATH Value referent(Value value) {
-    return UNEXPECTED(is_reference(value)) ? value_at(&value.reference->val) : value;
+    return UNEXPECTED(is_reference(value)) ? slot_at(&value.reference->val) : value;
 }
 
 // Frees what has lost its last owner. False if a destructor threw.

@@ -21,7 +21,7 @@ enum class Purpose {
 enum class Test { is_set = 0, is_empty = ZEND_ISEMPTY };
 enum class ReferenceUse { returned, yielded };
 
-FAST_PATH Value address(Value& stored) { return {{.target = &stored}, IS_INDIRECT}; }
+FAST_PATH Value address(Slot& stored) { return {{.target = &stored}, IS_INDIRECT}; }
 FAST_PATH Value content(Value place) { return place.type == IS_INDIRECT ? *place.target : place; }
 
 SLOW_PATH Value undefined_variable(zend_string* name);
@@ -35,15 +35,15 @@ FAST_PATH Value peek(Value stored) { return stored ? referent(stored) : null; }
 FAST_PATH bool passes(Test test, Value value) { return test == Test::is_set ? value.type > IS_NULL : !truthy(value); }
 
 // The old value goes last, since its destructor may look at the variable.
-FAST_PATH bool replace(Value& stored, Value value) {
+FAST_PATH bool replace(Slot& stored, Value value) {
     Value old = stored;
-    store(stored, value);
+    stored = value;
     return drop(old);
 }
 
 bool assign_through(zend_reference* reference, Value value);
 
-FAST_PATH bool assign(Value& stored, Value value) {
+FAST_PATH bool assign(Slot& stored, Value value) {
     if (is_counted(stored) && UNEXPECTED(is_reference(stored))) return assign_through(stored.reference, value);
     return replace(stored, value);
 }
@@ -52,17 +52,17 @@ FAST_PATH bool assign(Value& stored, Value value) {
 FAST_PATH Value if_wanted(bool is_wanted, Value value) { return is_wanted ? copy(value) : null; }
 
 // Updates a number where it is stored. Undefined if that takes more than `on_numbers`.
-FAST_PATH Value update_number(Operator op, Value& stored, Value operand) {
+FAST_PATH Value update_number(Operator op, Slot& stored, Value operand) {
     Value old = stored, result = on_numbers(op, old, operand);
     if (UNEXPECTED(!result)) return undefined;
-    store(stored, result);
+    stored = result;
     return gives_old_value(op) ? old : result;
 }
 
 // Consumes what a variable holds and gives what it holds next, so that its address does not escape.
 Value updated(Operator op, Value stored, Value operand);
 
-FAST_PATH bool update(Operator op, Value& stored, Value operand) {
+FAST_PATH bool update(Operator op, Slot& stored, Value operand) {
     if (update_number(op, stored, operand)) return true;
     stored = updated(op, stored, operand);
     return !EG(exception);

@@ -24,7 +24,7 @@ inline const NativeFunction* native_of(const zend_function* user_function) {
     return static_cast<const NativeFunction*>(user_function->op_array.reserved[native_handle]);
 }
 
-inline Value& temporary(Frame* frame, Temporary which) {
+inline Slot& temporary(Frame* frame, Temporary which) {
     return slot(frame, frame->func->op_array.last_var + uint32_t(which));
 }
 

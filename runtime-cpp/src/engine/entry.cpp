@@ -49,7 +49,7 @@ void execute(Frame* frame) {
         leave_function(frame);
     }
     if (frame->return_value) {
-        store(value_at(frame->return_value), unless_thrown(result));
+        slot_at(frame->return_value) = unless_thrown(result);
     } else {
         release(result);
     }

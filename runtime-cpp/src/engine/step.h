@@ -36,8 +36,8 @@ public:
     // Runs it, and gives its result. That is null if there is none.
     Value value();
 
-    Value& operand(Position position) { return slots[position]; }
-    Value& result() { return slots[result_slot]; }
+    Slot& operand(Position position) { return slots[position]; }
+    Slot& result() { return slots[result_slot]; }
     Frame* call() const { return frame.call; }
     // An instruction that can jump does so to itself.
     bool has_jumped() const { return frame.opline == ops; }
@@ -49,7 +49,7 @@ private:
     zend_op ops[2]{};
     void* unused_cache[3]{};
     Frame frame;
-    Value slots[4];
+    Slot slots[4];
 };
 
 // The variant for a mode of FETCH_R, FETCH_DIM_R or FETCH_OBJ_R.

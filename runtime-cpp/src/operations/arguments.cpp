@@ -25,7 +25,7 @@ bool allow_value_slowly(zend_function* function, uint32_t position) {
     return false;
 }
 
-Value pass_variable_slowly(zend_function* function, uint32_t position, Value* variable, zend_string* name) {
+Value pass_variable_slowly(zend_function* function, uint32_t position, Slot* variable, zend_string* name) {
     return ARG_SHOULD_BE_SENT_BY_REF(function, position + 1) ? make_reference(address(*variable)) : copy(read(*variable, name));
 }
 
@@ -74,7 +74,7 @@ bool send_spread(OpenCall& call, Value place) {
     // Passing elements by reference may replace the variable's array.
     Value before = *place.target;
     bool is_sent = send_on_vm(call, step.borrow(Step::first, before));
-    if (step.operand(Step::first).lval != before.lval) store(*place.target, step.operand(Step::first));
+    if (step.operand(Step::first).lval != before.lval) *place.target = step.operand(Step::first);
     return is_sent;
 }
 

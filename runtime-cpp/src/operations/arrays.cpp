@@ -17,19 +17,19 @@ zend_array* writable_array(Value place) {
 }
 
 // Adds null if the element is missing. Gives null where the VM has to do it.
-Value* element_for_writing(Value place, Value key_value) {
+Slot* element_for_writing(Value place, Value key_value) {
     Key key(key_value);
     zend_array* array = key.is_plain || !key_value ? writable_array(place) : nullptr;
     if (!array) return nullptr;
     if (key_value) return &key.find_or_add(array);
     if (HT_IS_PACKED(array) && array->nNumUsed < array->nTableSize && array->nNextFreeElement == array->nNumUsed) {
         array_push(value_of(array), null);
-        return &value_at(array->arPacked + array->nNumUsed - 1);
+        return &slot_at(array->arPacked + array->nNumUsed - 1);
     }
-    return reinterpret_cast<Value*>(zend_hash_next_index_insert(array, &EG(uninitialized_zval)));
+    return reinterpret_cast<Slot*>(zend_hash_next_index_insert(array, &EG(uninitialized_zval)));
 }
 
-Value* existing_element_for_writing(Value place, Value key_value) {
+Slot* existing_element_for_writing(Value place, Value key_value) {
     Key key(key_value);
     zend_array* array = key.is_plain ? writable_array(place) : nullptr;
     return array ? key.find(array) : nullptr;
@@ -54,7 +54,7 @@ Value defined(Value place) {
     return step.place(Step::first, defined(place)).borrow(Step::second, key).consume(Step::data, value).result_if(is_wanted).value();
 }
 
-[[gnu::always_inline]] inline Value* find(Value container, Value key_value) {
+[[gnu::always_inline]] inline Slot* find(Value container, Value key_value) {
     Key key(key_value);
     return tag(container) == IS_ARRAY && key.is_plain ? key.find(container.array) : nullptr;
 }
@@ -71,7 +71,8 @@ Value new_array(uint32_t size, bool is_list) {
 }
 
 bool array_add(Value array, Value key, Value value) {
-    if (Value* element = element_for_writing(address(array), key)) return replace(*element, value);
+    Slot stored{array};
+    if (Slot* element = element_for_writing(address(stored), key)) return replace(*element, value);
     return Step(ZEND_ADD_ARRAY_ELEMENT).result_starts_as(array).consume(Step::first, value).borrow(Step::second, key).run();
 }
 
@@ -80,27 +81,27 @@ bool array_spread(Value array, Value source) {
 }
 
 Value read_element_slowly(Value container, Value key) {
-    if (Value* element = find(container, key)) return dereference(*element);
-    if (tag(container) == IS_STRING && has_byte(container, key)) return byte_as_string(ZSTR_VAL(container.string)[key.lval]);
+    if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
+    if (Slot* element = find(container, key)) return dereference(*element);
     return fetch(ZEND_FETCH_DIM_R, container, key);
 }
 
 Value peek_element(Value container, Value key) {
-    if (Value* element = find(container, key)) return dereference(*element);
+    if (Slot* element = find(container, key)) return dereference(*element);
     if (is_plain_lookup(container, key) || container.type == IS_NULL) return null;
-    if (tag(container) == IS_STRING && has_byte(container, key)) return byte_as_string(ZSTR_VAL(container.string)[key.lval]);
+    if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
     return fetch(ZEND_FETCH_DIM_IS, container, key);
 }
 
 Value test_element(Value container, Value key, Test test) {
-    if (Value* element = find(container, key)) return boolean(passes(test, referent(*element)));
+    if (Slot* element = find(container, key)) return boolean(passes(test, referent(*element)));
     if (is_plain_lookup(container, key) || container.type == IS_NULL) return boolean(test == Test::is_empty);
-    if (test == Test::is_set && tag(container) == IS_STRING && has_byte(container, key)) return boolean(true);
+    if (test == Test::is_set && byte_at(container, key)) return boolean(true);
     return fetch(ZEND_ISSET_ISEMPTY_DIM_OBJ, container, key, uint32_t(test));
 }
 
 Value list_element(Value source, Value key) {
-    Value* element = find(source, key);
+    Slot* element = find(source, key);
     return element ? dereference(*element) : fetch(ZEND_FETCH_LIST_R, source, key);
 }
 
@@ -110,7 +111,7 @@ Value list_element_place(Value source, Value key) {
 }
 
 Value element_place_slowly(Value place, Value key, Mode mode, Purpose purpose) {
-    Value* element = mode == Mode::write ? element_for_writing(place, key) : existing_element_for_writing(place, key);
+    Slot* element = mode == Mode::write ? element_for_writing(place, key) : existing_element_for_writing(place, key);
     if (element) return address(*element);
     if (mode == Mode::unset && !content(place)) return null;
     Step step(fetch_opcode(ZEND_FETCH_DIM_R, mode), uint32_t(purpose));
@@ -118,14 +119,14 @@ Value element_place_slowly(Value place, Value key, Mode mode, Purpose purpose) {
 }
 
 Value assign_element_slowly(Value place, Value key, Value value, bool is_wanted) {
-    Value* element = element_for_writing(place, key);
+    Slot* element = element_for_writing(place, key);
     if (!element || is_reference(*element)) return assign_on_vm(place, key, value, is_wanted);
     Value result = if_wanted(is_wanted, value);
     return replace(*element, value) ? result : unless_thrown(result);
 }
 
 Value update_element_slowly(Operator op, Value place, Value key, Value operand, bool is_wanted) {
-    if (Value* element = existing_element_for_writing(place, key)) return update_place_slowly(op, address(*element), operand, is_wanted);
+    if (Slot* element = existing_element_for_writing(place, key)) return update_place_slowly(op, address(*element), operand, is_wanted);
     Step step(ZEND_ASSIGN_DIM_OP, uint8_t(op));
     return step.place(Step::first, defined(place)).borrow(Step::second, key).borrow(Step::data, operand).result_if(is_wanted).value();
 }

@@ -84,15 +84,13 @@ Callee find_method_slowly(Value object, Value name, Site* site, uint32_t flags) 
     return {method, object.object, flags};
 }
 
-Callee find_static_method(Frame* frame, Class owner, Value name, Site* site, bool forwards) {
-    if (EXPECTED(site && site->key == owner)) {
-        auto* method = static_cast<zend_function*>(site->value);
-        if (is_static(method)) return {method, forwards ? called_class(frame) : owner, 0};
-        if (runs_on_instance_of(frame, owner)) return {method, Z_OBJ(frame->This), borrows_this};
-    }
+Callee find_static_method_slowly(Frame* frame, Class owner, Value name, Site* site, bool forwards) {
+    if (site && site->key == owner && runs_on_instance_of(frame, owner)) return {cached_function(site), Z_OBJ(frame->This), borrows_this};
     Callee found = find_static_method_on_vm(owner, name);
     if (!found) return found;
-    if (site && can_cache(found.function) && !(found.function->common.scope->ce_flags & ZEND_ACC_TRAIT)) *site = {owner, {found.function}, 0};
+    if (site && can_cache(found.function) && !(found.function->common.scope->ce_flags & ZEND_ACC_TRAIT)) {
+        *site = {owner, {found.function}, is_static(found.function) ? uintptr_t(owner) : 0};
+    }
     if (forwards && is_static(found.function)) found.target = called_class(frame);
     return found;
 }

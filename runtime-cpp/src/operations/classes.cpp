@@ -47,14 +47,14 @@ Value class_constant_slowly(Class owner, zend_string* name, Site* site) {
     // The instruction caches the class and the value, as a site does.
     Value result = Step(ZEND_FETCH_CLASS_CONSTANT).owner(Step::first, owner).constant(Step::second, name).cache(site).value();
     release(result);
-    return result ? *static_cast<Value*>(site->value) : thrown;
+    return result ? *static_cast<Slot*>(site->value) : thrown;
 }
 
 Value global_constant_slowly(zend_string* name, bool has_fallback, Site* site) {
     zval* found = zend_get_constant_ex(name, nullptr, has_fallback ? IS_CONSTANT_UNQUALIFIED_IN_NAMESPACE : 0);
     if (!found || EG(exception)) return thrown;
     if (!(ZEND_CONSTANT_FLAGS(reinterpret_cast<zend_constant*>(found)) & CONST_DEPRECATED)) site->value = found;
-    return value_at(found);
+    return slot_at(found);
 }
 
 bool instance_of(Value value, Class wanted) { return tag(value) == IS_OBJECT && instanceof_function(value.object->ce, wanted); }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr Value no_case{{ZEND_LONG_MIN}, IS_LONG};
 
-uint32_t offset_of(Frame* frame, Value& slot) { return reinterpret_cast<char*>(&slot) - reinterpret_cast<char*>(frame); }
+uint32_t offset_of(Frame* frame, Slot& slot) { return reinterpret_cast<char*>(&slot) - reinterpret_cast<char*>(frame); }
 
 }  // namespace
 
@@ -22,7 +22,7 @@ bool echo(Value value) {
 
 Value include(Frame* frame, Value path_or_code, Inclusion kind) {
     // The included code links to this frame and shares its variables, so a step's frame will not do.
-    Value &operand = temporary(frame, Temporary::operand), &result = temporary(frame, Temporary::result);
+    Slot &operand = temporary(frame, Temporary::operand), &result = temporary(frame, Temporary::result);
     operand = copy(path_or_code);
     result = undefined;
     zend_op op{};
@@ -70,7 +70,7 @@ Value case_slowly(Value subject, Value table, bool is_strict) {
     zval* target;
     ZEND_HASH_FOREACH_KEY_VAL(table.array, number, name, target) {
         Value matches = equal(subject, name ? literal(name) : integer(number));
-        if (matches.type != IS_FALSE) return matches ? value_at(target) : thrown;
+        if (matches.type != IS_FALSE) return matches ? slot_at(target) : thrown;
     }
     ZEND_HASH_FOREACH_END();
     return no_case;
@@ -79,7 +79,7 @@ Value case_slowly(Value subject, Value table, bool is_strict) {
 Value string_case(Value subject, Value table, bool is_strict) {
     if (tag(subject) != IS_STRING) return case_slowly(subject, table, is_strict);
     zval* target = zend_hash_find(table.array, subject.string);
-    return target ? value_at(target) : no_case;
+    return target ? slot_at(target) : no_case;
 }
 
 Silence begin_silence() { return {Step(ZEND_BEGIN_SILENCE).value().lval}; }

@@ -20,7 +20,7 @@ Value make_closure(Frame* frame, uint32_t site) {
     zend_op_array& maker = frame->func->op_array;
     zend_op_array* function = maker.dynamic_func_defs[declaration_at(maker, site)->op2.num];
     bool binds_this = has_this(frame) && !((function->fn_flags | maker.fn_flags) & ZEND_ACC_STATIC);
-    Value closure;
+    Value closure = undefined;
     zend_create_closure(zval_at(closure), reinterpret_cast<zend_function*>(function), maker.scope, called_class(frame),
                         binds_this ? &frame->This : nullptr);
     return closure;
@@ -28,7 +28,7 @@ Value make_closure(Frame* frame, uint32_t site) {
 
 void capture(Value closure, uint32_t index, Value value) {
     const zend_op_array& function = zend_get_closure_method_def(closure.object)->op_array;
-    store(value_at(&static_cast<HashTable*>(ZEND_MAP_PTR_GET(function.static_variables_ptr))->arData[index].val), value);
+    slot_at(&static_cast<HashTable*>(ZEND_MAP_PTR_GET(function.static_variables_ptr))->arData[index].val) = value;
 }
 
 void capture_if_defined(Value closure, uint32_t index, Value stored) { capture(closure, index, dereference(stored)); }

@@ -13,9 +13,9 @@ constexpr uint32_t moved_flags =
 
 bool is_started(Frame* frame) { return ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR; }
 zend_generator* generator_of(Frame* frame) { return reinterpret_cast<zend_generator*>(frame->return_value); }
-uint32_t& spare_word(Frame* frame, uint32_t index) { return Z_EXTRA_P(zval_at(slot(frame, index))); }
+uint32_t& spare_word(Frame* frame, uint32_t index) { return slot(frame, index).spare; }
 
-Value take(Value& stored) {
+Value take(Slot& stored) {
     Value value = stored;
     stored.type = IS_UNDEF;
     return value;
@@ -28,11 +28,12 @@ uint32_t resumption(Frame* frame) { return is_started(frame) ? temporary(frame, 
 Value start_generator(Frame* frame, uint32_t number) {
     const zend_op_array& function = frame->func->op_array;
     temporary(frame, Temporary::resumption) = integer(number);
-    temporary(frame, Temporary::sent) = temporary(frame, Temporary::finally) = undefined;
+    temporary(frame, Temporary::sent) = undefined;
+    temporary(frame, Temporary::finally) = undefined;
     size_t size = zend_vm_calc_used_stack(ZEND_CALL_NUM_ARGS(frame), frame->func);
     auto* kept = static_cast<Frame*>(memcpy(emalloc(size), frame, size));
 
-    Value made;
+    Value made = undefined;
     object_init_ex(zval_at(made), zend_ce_generator);
     auto* generator = reinterpret_cast<zend_generator*>(made.object);
     generator->execute_data = kept;
@@ -66,7 +67,7 @@ Value finish_generator(Frame* frame, Value result) {
     if (!result && zend_is_graceful_exit(EG(exception)) && temporary(frame, Temporary::finally).lval == zend_long(EG(exception))) {
         zend_clear_exception();
     }
-    store(value_at(&generator->retval), result);
+    slot_at(&generator->retval) = result;
     unlink(frame);
     zend_generator_close(generator, true);
     return null;
@@ -82,8 +83,8 @@ bool yield_value(Frame* frame, uint32_t index, Value key, Value value) {
     }
     if (!key) key = integer(++generator->largest_used_integer_key);
     if (key.type == IS_LONG) generator->largest_used_integer_key = MAX(generator->largest_used_integer_key, key.lval);
-    replace(value_at(&generator->value), value);
-    replace(value_at(&generator->key), key);
+    replace(slot_at(&generator->value), value);
+    replace(slot_at(&generator->key), key);
     temporary(frame, Temporary::sent) = null;
     generator->send_target = zval_at(temporary(frame, Temporary::sent));
     if (UNEXPECTED(EG(exception))) return false;
@@ -126,7 +127,7 @@ void spill(Frame* frame, uint32_t index, Iteration iteration) {
 
 void restore(Frame* frame, uint32_t index, Iteration& iteration) {
     Value subject = take(slot(frame, index));
-    iteration = {subject.lval, subject.type, spare_word(frame, index)};
+    iteration = {subject.lval, uint32_t(subject.type), spare_word(frame, index)};
 }
 
 void spill(Frame* frame, uint32_t index, Instance instance) { slot(frame, index) = value_of(instance.object); }
@@ -135,7 +136,7 @@ void restore(Frame* frame, uint32_t index, Instance& instance) { instance.object
 void spill(Frame* frame, uint32_t index, Callee callee) {
     spill(frame, index, callee.function);
     spare_word(frame, index) = callee.flags;
-    slot(frame, index + 1) = {{zend_long(callee.target)}, callee.flags & ZEND_CALL_RELEASE_THIS ? IS_OBJECT_EX : uint32_t(IS_LONG)};
+    slot(frame, index + 1) = Value{{zend_long(callee.target)}, callee.flags & ZEND_CALL_RELEASE_THIS ? IS_OBJECT_EX : uint32_t(IS_LONG)};
     slot(frame, index + 2) = callee.flags & ZEND_CALL_CLOSURE ? value_of(ZEND_CLOSURE_OBJECT(callee.function)) : undefined;
 }
 

@@ -12,10 +12,10 @@ Value fetched_key;
 
 Iteration begin(uint8_t opcode, Value subject) {
     Step step(opcode);
-    Value& state = step.consume_result(Step::first, subject).result();
-    Z_FE_ITER_P(zval_at(state)) = no_iterator;
+    Slot& state = step.consume_result(Step::first, subject).result();
+    state.spare = no_iterator;
     bool has_thrown = !step.run();
-    Iteration iteration{state.lval, state.type, Z_FE_ITER_P(zval_at(state))};
+    Iteration iteration{state.lval, state.type, state.spare};
     if (!has_thrown && !step.has_jumped()) return iteration;
     return release(iteration) && !has_thrown ? iterate(empty_array()) : Iteration{};
 }
@@ -23,7 +23,7 @@ Iteration begin(uint8_t opcode, Value subject) {
 Value fetch(uint8_t opcode, Iteration iteration, bool wants_key) {
     Step step(opcode);
     step.consume_result(Step::first, subject_of(iteration)).writes_second().result_if(wants_key);
-    Z_FE_ITER_P(zval_at(step.operand(Step::first))) = iteration.position;
+    step.operand(Step::first).spare = iteration.position;
     Value key = step.value(), value = step.operand(Step::second);
     if (!key) return unless_thrown(value);
     fetched_key = key;

@@ -15,39 +15,39 @@ struct Key {
         if (tag(key) == IS_STRING && !ZEND_HANDLE_NUMERIC_STR(ZSTR_VAL(key.string), ZSTR_LEN(key.string), number)) name = key.string;
     }
 
-    [[gnu::always_inline]] Value* find(const zend_array* array) const {
+    [[gnu::always_inline]] Slot* find(const zend_array* array) const {
         return name ? find_name(array) : find_number(array);
     }
 
     // Adds null if it is missing.
-    Value& find_or_add(zend_array* array) const {
-        if (Value* found = find(array)) return *found;
+    Slot& find_or_add(zend_array* array) const {
+        if (Slot* found = find(array)) return *found;
         zval* null_value = &EG(uninitialized_zval);
-        return value_at(name ? zend_hash_add_new(array, name, null_value) : zend_hash_index_add_new(array, number, null_value));
+        return slot_at(name ? zend_hash_add_new(array, name, null_value) : zend_hash_index_add_new(array, number, null_value));
     }
 
 private:
     // Zend's own lookups are the same, but a call into its library costs as much as they do.
     template <class Matches>
-    [[gnu::always_inline]] static Value* search(const zend_array* array, zend_ulong hash, Matches matches) {
+    [[gnu::always_inline]] static Slot* search(const zend_array* array, zend_ulong hash, Matches matches) {
         for (uint32_t index = HT_HASH(array, uint32_t(hash) | array->nTableMask); index != HT_INVALID_IDX;) {
             Bucket* bucket = HT_HASH_TO_BUCKET(array, index);
-            if (matches(*bucket)) return &value_at(&bucket->val);
+            if (matches(*bucket)) return &slot_at(&bucket->val);
             index = Z_NEXT(bucket->val);
         }
         return nullptr;
     }
 
-    [[gnu::always_inline]] Value* find_name(const zend_array* array) const {
+    [[gnu::always_inline]] Slot* find_name(const zend_array* array) const {
         zend_ulong hash = zend_string_hash_val(name);
         return search(array, hash, [&](const Bucket& it) {
             return it.key == name || (it.h == hash && it.key && zend_string_equal_content(it.key, name));
         });
     }
 
-    [[gnu::always_inline]] Value* find_number(const zend_array* array) const {
+    [[gnu::always_inline]] Slot* find_number(const zend_array* array) const {
         if (!HT_IS_PACKED(array)) return search(array, number, [&](const Bucket& it) { return it.h == number && !it.key; });
-        return number < array->nNumUsed && !Z_ISUNDEF(array->arPacked[number]) ? &value_at(array->arPacked + number) : nullptr;
+        return number < array->nNumUsed && !Z_ISUNDEF(array->arPacked[number]) ? &slot_at(array->arPacked + number) : nullptr;
     }
 };
 

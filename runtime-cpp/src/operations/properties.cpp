@@ -30,7 +30,7 @@ Declared look_up(zend_object* object, zend_string* name) {
 
 struct Property {
     // Null if the object's handlers have to be asked.
-    Value* stored;
+    Slot* stored;
     Declared* declared;
 };
 
@@ -40,7 +40,7 @@ struct Property {
     Declared& declared = declarations.get(object.object->ce, name.string, [&] { return look_up(object.object, name.string); });
     if (!declared.info) return {};
     if (site) *site = {object.object->ce, {.offset = declared.offset}, declared.assignable};
-    return {&value_at(OBJ_PROP(object.object, declared.offset)), &declared};
+    return {&slot_at(OBJ_PROP(object.object, declared.offset)), &declared};
 }
 
 // Whether the property has never been set, and this code may do so. One that was unset may have a `__set`.
@@ -65,8 +65,8 @@ bool accepts(Declared& declared, Value value) {
     if (tag(object) != IS_OBJECT || tag(name) != IS_STRING) {
         return Step(fetch_opcode(ZEND_FETCH_OBJ_R, mode)).borrow(Step::first, object).borrow(Step::second, name).value();
     }
-    Value made = undefined;
-    Value& found = value_at(object.object->handlers->read_property(object.object, name.string, int(mode), nullptr, zval_at(made)));
+    Slot made{undefined};
+    Slot& found = slot_at(object.object->handlers->read_property(object.object, name.string, int(mode), nullptr, zval_at(made)));
     Value result = &found == &made ? unwrapped(made) : dereference(found);
     return unless_thrown(result ? result : null);
 }
@@ -81,7 +81,7 @@ Value object_at(Value place) { return referent(content(place)); }
 }  // namespace
 
 Value read_property_slowly(Value object, Value name, Site* site, Mode mode) {
-    Value* stored = cached_property(object, site);
+    Slot* stored = cached_property(object, site);
     if (!stored) stored = find(object, name, site).stored;
     return stored && *stored ? dereference(*stored) : read_through_handlers(object, name, mode);
 }
@@ -97,7 +97,7 @@ Value property_place_slowly(Value place, Value name, Site* site, Mode mode, Purp
 
 Value assign_property_slowly(Value place, Value name, Site* site, Value value, bool is_wanted) {
     Value object = object_at(place);
-    Value* cached = cached_property(object, site);
+    Slot* cached = cached_property(object, site);
     if (cached && is_plain(*cached) && is_type(value, site->extra)) return assign_unchecked(*cached, value, is_wanted);
 
     Property property = find(object, name, site);
@@ -111,8 +111,13 @@ Value assign_property_slowly(Value place, Value name, Site* site, Value value, b
 }
 
 Value update_property_slowly(Operator op, Value place, Value name, Site* site, Value operand, bool is_wanted) {
-    auto [stored, declared] = find(object_at(place), name, site);
-    if (stored && (declared->assignable & is_mutable)) {
+    Slot* stored = cached_property(object_at(place), site);
+    bool can_change = stored && (site->extra & is_mutable);
+    if (Property found = stored ? Property{} : find(object_at(place), name, site); found.stored) {
+        stored = found.stored;
+        can_change = found.declared->assignable & is_mutable;
+    }
+    if (can_change) {
         if (Value result = append_to_string(op, *stored, operand, is_wanted)) return result;
         if (Value result = update_typed_number(op, *stored, operand)) return result;
     }
@@ -126,7 +131,7 @@ Value bind_property(Value place, Value name, Value reference) {
 }
 
 Value test_property(Value object, Value name, Site* site, Test test) {
-    Value* stored = cached_property(object, site);
+    Slot* stored = cached_property(object, site);
     if (!stored) stored = find(object, name, site).stored;
     if (stored && *stored) return boolean(passes(test, referent(*stored)));
     if (stored && !object.object->ce->__isset) return boolean(test == Test::is_empty);

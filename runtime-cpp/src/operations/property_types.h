@@ -17,14 +17,14 @@ inline uint32_t fetch_flags(Mode mode, Purpose purpose) {
 }
 
 // `.=` between strings, which no declared type can refuse. Undefined for anything else.
-inline Value append_to_string(Operator op, Value& stored, Value operand, bool is_wanted) {
+inline Value append_to_string(Operator op, Slot& stored, Value operand, bool is_wanted) {
     if (op != Operator::concat || tag(stored) != IS_STRING || tag(operand) != IS_STRING) return undefined;
-    store(stored, concat(stored, operand));
+    stored = concat(stored, operand);
     return if_wanted(is_wanted, stored);
 }
 
 // Stores a value that is known to be allowed.
-inline Value assign_unchecked(Value& stored, Value value, bool is_wanted) {
+inline Value assign_unchecked(Slot& stored, Value value, bool is_wanted) {
     Value result = if_wanted(is_wanted, value);
     return replace(stored, value) ? result : unless_thrown(result);
 }

@@ -4,7 +4,7 @@
 namespace php {
 namespace {
 
-Value* cached(Class owner, Site* site) { return site && site->key == owner ? static_cast<Value*>(site->value) : nullptr; }
+Slot* cached(Class owner, Site* site) { return site && site->key == owner ? static_cast<Slot*>(site->value) : nullptr; }
 
 class StaticStep : public Step {
 public:
@@ -26,17 +26,17 @@ Value learn(Class owner, Value name, Site* site, Value result) {
 }  // namespace
 
 Value read_static_property(Class owner, Value name, Site* site, Mode mode) {
-    if (Value* stored = cached(owner, site); EXPECTED(stored && *stored)) return dereference(*stored);
+    if (Slot* stored = cached(owner, site); EXPECTED(stored && *stored)) return dereference(*stored);
     return learn(owner, name, site, StaticStep(ZEND_FETCH_STATIC_PROP_R + int(mode), 0, owner, name).value());
 }
 
 Value static_property_place(Class owner, Value name, Site* site, Mode mode, Purpose purpose) {
-    if (Value* stored = cached(owner, site); stored && can_write_into(*stored, site->extra, purpose)) return address(*stored);
+    if (Slot* stored = cached(owner, site); stored && can_write_into(*stored, site->extra, purpose)) return address(*stored);
     return learn(owner, name, site, StaticStep(ZEND_FETCH_STATIC_PROP_R + int(mode), fetch_flags(mode, purpose), owner, name).value());
 }
 
 Value assign_static_property(Class owner, Value name, Site* site, Value value, bool is_wanted) {
-    if (Value* stored = cached(owner, site); stored && !is_reference(*stored) && is_type(value, site->extra)) {
+    if (Slot* stored = cached(owner, site); stored && !is_reference(*stored) && is_type(value, site->extra)) {
         return assign_unchecked(*stored, value, is_wanted);
     }
     StaticStep step(ZEND_ASSIGN_STATIC_PROP, 0, owner, name);
@@ -44,7 +44,7 @@ Value assign_static_property(Class owner, Value name, Site* site, Value value, b
 }
 
 Value update_static_property(Operator op, Class owner, Value name, Site* site, Value operand, bool is_wanted) {
-    if (Value* stored = cached(owner, site)) {
+    if (Slot* stored = cached(owner, site)) {
         if (Value result = update_typed_number(op, *stored, operand)) return result;
         if (Value result = append_to_string(op, *stored, operand, is_wanted)) return result;
     }
@@ -59,7 +59,7 @@ Value bind_static_property(Class owner, Value name, Value reference) {
 }
 
 Value test_static_property(Class owner, Value name, Site* site, Test test) {
-    if (Value* stored = cached(owner, site)) return boolean(passes(test, peek(*stored)));
+    if (Slot* stored = cached(owner, site)) return boolean(passes(test, peek(*stored)));
     return learn(owner, name, site, StaticStep(ZEND_ISSET_ISEMPTY_STATIC_PROP, uint32_t(test), owner, name).value());
 }
 

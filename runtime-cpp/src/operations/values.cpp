@@ -17,7 +17,7 @@ bool drop_counted(zend_refcounted* counted) {
 }
 
 Value unwrap(zend_reference* reference) {
-    Value value = value_at(&reference->val);
+    Value value = slot_at(&reference->val);
     if (--reference->gc.refcount != 0) return copy(value);
     efree_size(reference, sizeof(zend_reference));
     return value;

@@ -5,14 +5,14 @@
 namespace php {
 namespace {
 
-Value& bound_variable(Frame* frame, uint32_t index) {
+Slot& bound_variable(Frame* frame, uint32_t index) {
     zend_op_array& function = frame->func->op_array;
     auto* table = static_cast<HashTable*>(ZEND_MAP_PTR_GET(function.static_variables_ptr));
     if (UNEXPECTED(!table)) {
         table = zend_array_dup(function.static_variables);
         ZEND_MAP_PTR_SET(function.static_variables_ptr, table);
     }
-    return value_at(&table->arData[index].val);
+    return slot_at(&table->arData[index].val);
 }
 
 uint32_t symbol_table_flag(bool is_global) {
@@ -33,24 +33,25 @@ Value missing_this() {
 }
 
 bool assign_through(zend_reference* reference, Value value) {
-    if (EXPECTED(!ZEND_REF_HAS_TYPE_SOURCES(reference))) return replace(value_at(&reference->val), value);
+    if (EXPECTED(!ZEND_REF_HAS_TYPE_SOURCES(reference))) return replace(slot_at(&reference->val), value);
     Value stored{{.reference = reference}, IS_REFERENCE_EX};
     zend_assign_to_typed_ref(zval_at(stored), zval_at(value), IS_TMP_VAR, uses_strict_types());
     return !EG(exception);
 }
 
-Value updated(Operator op, Value stored, Value operand) {
+Value updated(Operator op, Value old, Value operand) {
+    Slot stored{old};
     update_place_slowly(op, address(stored), operand, false);
     return stored;
 }
 
 Value update_place_slowly(Operator op, Value place, Value operand, bool is_wanted) {
     if (place.type == IS_INDIRECT) {
-        Value* stored = place.target;
+        Slot* stored = place.target;
         if (!*stored) stored->type = IS_NULL;
-        if (is_reference(*stored) && !ZEND_REF_HAS_TYPE_SOURCES(stored->reference)) stored = &value_at(&stored->reference->val);
+        if (is_reference(*stored) && !ZEND_REF_HAS_TYPE_SOURCES(stored->reference)) stored = &slot_at(&stored->reference->val);
         if (op == Operator::concat && tag(*stored) == IS_STRING && tag(operand) == IS_STRING) {
-            store(*stored, concat(*stored, operand));
+            *stored = concat(*stored, operand);
             return if_wanted(is_wanted, *stored);
         }
         if (Value result = update_number(op, *stored, operand)) return result;
@@ -69,11 +70,11 @@ Value bind_place(Value place, Value reference) {
 }
 
 Value make_reference(Value place) {
-    Value temporary = copy(place);
-    Value& stored = place.type == IS_INDIRECT ? *place.target : temporary;
+    Slot temporary{copy(place)};
+    Slot& stored = place.type == IS_INDIRECT ? *place.target : temporary;
     if (!stored) stored.type = IS_NULL;
     ZVAL_MAKE_REF(zval_at(stored));
-    return place.type == IS_INDIRECT ? copy(stored) : temporary;
+    return place.type == IS_INDIRECT ? copy(stored) : Value(temporary);
 }
 
 Value result_as_reference(Value result, ReferenceUse use) {
@@ -86,7 +87,7 @@ Value result_as_reference(Value result, ReferenceUse use) {
 Value captured(Frame* frame, uint32_t index) { return copy(bound_variable(frame, index)); }
 
 Value static_variable(Frame* frame, uint32_t index) {
-    Value& stored = bound_variable(frame, index);
+    Slot& stored = bound_variable(frame, index);
     if (tag(stored) == IS_CONSTANT_AST && zval_update_constant_ex(zval_at(stored), own_class(frame)) != SUCCESS) return thrown;
     return make_reference(address(stored));
 }
