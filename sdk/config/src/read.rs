@@ -32,9 +32,11 @@ impl Settings {
         let mut lines = Vec::new();
         flatten("repositories.", &self.repositories()?, &mut lines);
         flatten("", &self.values(false)?, &mut lines);
+        let first_secret = lines.len();
         flatten("", &self.secrets()?, &mut lines);
-        for (key, text) in &mut lines {
-            let is_secret = keys::section_of(key) == Some(Section::Auth) || key.ends_with(".http.header");
+        for (place, (key, text)) in lines.iter_mut().enumerate() {
+            let is_misplaced = keys::section_of(key) == Some(Section::Auth) || key.ends_with(".http.header");
+            let is_secret = place >= first_secret || is_misplaced;
             *text = if is_secret && !key.ends_with(".username") {
                 "***".into()
             } else {

@@ -64,11 +64,11 @@ impl Installer<'_> {
         let dev_packages = if options.no_dev { &[][..] } else { &lock.dev_packages };
         let wanted: Vec<_> = lock.packages.iter().chain(dev_packages).collect();
         wanted.iter().try_for_each(|package| check_paths(package))?;
-        let before = Installed::read(self.project).unwrap_or_else(|error| {
+        let listed = Installed::read_if_present(&vendor).unwrap_or_else(|error| {
             self.reporter.warn(&format!("{error}, so every package is installed again"));
-            Installed::default()
+            None
         });
-        let plan = Plan::new(&vendor, &before.packages, &wanted);
+        let plan = Plan::new(&vendor, listed.as_ref().map_or(&[], |listed| &listed.packages), &wanted);
         if plan.changes.is_empty() {
             self.reporter.status("Fresh", "nothing to install, update or remove");
         }
@@ -101,8 +101,10 @@ impl Installer<'_> {
         }
         self.fire_for_each("pre", &plan)?;
         self.check_checkouts(&vendor, &plan, &arrivals)?;
-        self.stage(&fetcher, &arrivals)?;
-        self.swap(&vendor, &plan, &arrivals, &after, &staging)?;
+        if !plan.changes.is_empty() || listed.as_ref() != Some(&after) {
+            self.stage(&fetcher, &arrivals)?;
+            self.swap(&vendor, &plan, &arrivals, &after, &staging)?;
+        }
         drop(staging);
         runtime_data::write(self.project, self.root, &after, lock)?;
         Commands::of(self.project, self.reporter).link(&after.packages)?;

@@ -10,7 +10,7 @@ use php_aot_support::{Failure, files};
 use serde_json::{Value, json};
 
 /// What `vendor/composer/installed.json` lists; nothing if there is no such file.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Installed {
     pub packages: Vec<Package>,
     pub dev_names: BTreeSet<String>,
@@ -20,11 +20,12 @@ pub struct Installed {
 
 impl Installed {
     pub fn read(project: &Project) -> Result<Self> {
-        let path = Self::path(&project.vendor_dir());
-        let Some(json) = files::read_if_present(&path)? else {
-            return Ok(Self { dev: true, ..Self::default() });
-        };
-        Self::parse(&json).with_context(|| {
+        Ok(Self::read_if_present(&project.vendor_dir())?.unwrap_or(Self { dev: true, ..Self::default() }))
+    }
+
+    pub(crate) fn read_if_present(vendor: &Path) -> Result<Option<Self>> {
+        let path = Self::path(vendor);
+        files::read_if_present(&path)?.map(|json| Self::parse(&json)).transpose().with_context(|| {
             Failure::new(format!("{} is damaged", path.display())).with_hint("run `php-aot install`")
         })
     }

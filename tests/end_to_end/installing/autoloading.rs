@@ -162,7 +162,7 @@ fn a_fresh_autoloader_is_kept_until_anything_that_it_depends_on_changes() {
     ];
     for (change, classes) in changes {
         let dump = || project.tool("dump-autoload --optimize").succeeds().stderr;
-        assert!((0..20).any(|_| dump().contains("Fresh")));
+        assert!((0..20).any(|_| dump().contains("Kept")));
         change();
         assert!(dump().contains("Generated"));
         assert_eq!(

@@ -95,7 +95,7 @@ impl Autoloader<'_> {
         let record = Record::open(&vendor, &format!("{inputs:?}"))?;
         let kind = if options.optimize { "an optimized autoloader" } else { "the autoloader" };
         if let Some(classes) = record.classes_if_current() {
-            self.reporter.status("Fresh", kind);
+            self.reporter.status("Kept", kind);
             return Ok(AutoloadReport { classes, misplaced: 0, ambiguous: 0 });
         }
 
