@@ -9,6 +9,7 @@ use crate::File;
 use crate::cleanup::Cleanups;
 use crate::generators::Suspensions;
 use crate::literals::Literals;
+use crate::shortcuts::Shortcuts;
 use crate::text::quoted;
 use crate::unit::function_name;
 use crate::variables::Slots;
@@ -19,6 +20,8 @@ pub struct Emitted {
     pub definition: String,
     /// The fields of its `NativeFunction`.
     pub descriptor: String,
+    /// The number of each block's first cache.
+    pub first_sites: Table<Block, usize>,
 }
 
 pub struct Emitter<'a> {
@@ -26,6 +29,7 @@ pub struct Emitter<'a> {
     pub body: BodyId,
     pub function: &'a Function,
     pub literals: &'a mut Literals,
+    pub shortcuts: &'a Shortcuts,
     pub cfg: Cfg,
     pub ownership: Ownership,
     pub slots: Slots,
@@ -47,13 +51,20 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(file: &'a File, body: BodyId, function: &'a Function, literals: &'a mut Literals) -> Self {
+    pub fn new(
+        file: &'a File,
+        body: BodyId,
+        function: &'a Function,
+        literals: &'a mut Literals,
+        shortcuts: &'a Shortcuts,
+    ) -> Self {
         let cfg = Cfg::of(function);
         Self {
             file,
             body,
             function,
             literals,
+            shortcuts,
             ownership: Ownership::of(function, &cfg),
             slots: Slots::of(function, &cfg),
             cleanups: Cleanups::default(),
@@ -73,21 +84,45 @@ impl<'a> Emitter<'a> {
 
     pub fn emit(mut self) -> Emitted {
         let order = self.cfg.order.clone();
+        let mut first_sites = self.function.blocks.parallel(0);
         for (position, &block) in order.iter().enumerate() {
+            first_sites[block] = self.site_count;
             self.emit_block(block, order.get(position + 1).copied());
         }
         self.emit_cleanups();
         self.emit_exit();
-        let name = function_name(self.file, self.body);
+
+        let (name, sites) = (function_name(self.file, self.body), self.sites_name());
+        let mut declarations: Vec<_> = self.slot_declarations().collect();
+        declarations.extend(self.call_slots.map(|count| format!("CallSpace<{count}> call;")));
+        let mut definition = String::new();
+        if self.function.has_fixed_scope {
+            definition = format!("\nstatic Site {sites}[{}];", self.site_count.max(1));
+            declarations.push(format!("Site* sites = {sites};"));
+        } else if self.site_count > 0 {
+            declarations.push("Site* sites = scoped_sites(frame);".into());
+        }
+        definition += &self.definition(&format!("static Value {name}(Frame* frame)"), declarations);
+        Emitted { definition, descriptor: self.descriptor(&name), first_sites }
+    }
+
+    /// The function around the code so far.
+    pub fn definition(&self, signature: &str, mut declarations: Vec<String>) -> String {
+        declarations.push("Value result, boxed;".into());
+        for (ty, names) in &self.locals {
+            declarations
+                .extend(names.chunks(DECLARATIONS_PER_LINE).map(|it| format!("{ty} {};", it.join(", "))));
+        }
+        declarations.extend(self.suspensions.dispatch());
+        let declarations: String = declarations.iter().map(|it| format!("    {it}\n")).collect();
         let syntax = self.file.outline.bodies[self.body].function;
         let line = syntax.map_or(1, |it| self.file.lines.line(it.keyword.start));
-        let definition = format!(
-            "\n#line {line} {}\nstatic Value {name}(Frame* frame) {{\n{}{}}}\n",
-            quoted(self.file.path.as_bytes()),
-            self.declarations().iter().map(|it| format!("    {it}\n")).collect::<String>(),
-            self.code
-        );
-        Emitted { definition, descriptor: self.descriptor(&name) }
+        let path = quoted(self.file.path.as_bytes());
+        format!("\n#line {line} {path}\n{signature} {{\n{declarations}{}}}\n", self.code)
+    }
+
+    pub fn sites_name(&self) -> String {
+        format!("sites{}", self.body)
     }
 
     fn emit_block(&mut self, block: Block, next: Option<Block>) {
@@ -128,23 +163,6 @@ impl<'a> Emitter<'a> {
         self.statement(if may_throw { "return unless_thrown(result);" } else { "return result;" });
     }
 
-    fn declarations(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        match self.site_count {
-            0 => {}
-            count if self.function.has_fixed_scope => lines.push(format!("static Site sites[{count}];")),
-            _ => lines.push("Site* sites = scoped_sites(frame);".into()),
-        }
-        lines.extend(self.slot_declarations());
-        lines.extend(self.call_slots.map(|count| format!("CallSpace<{count}> call;")));
-        lines.push("Value result, boxed;".into());
-        for (ty, names) in &self.locals {
-            lines.extend(names.chunks(DECLARATIONS_PER_LINE).map(|it| format!("{ty} {};", it.join(", "))));
-        }
-        lines.extend(self.suspensions.dispatch());
-        lines
-    }
-
     fn descriptor(&mut self, name: &str) -> String {
         let mut fields = vec![format!(".entry = {name}")];
         if let Some(names) = self.frame_variable_names() {
@@ -175,7 +193,7 @@ impl<'a> Emitter<'a> {
         self.code.extend([name, ": COLD_PATH;\n"]);
     }
 
-    fn source_line_is(&mut self, line: u32) {
+    pub fn source_line_is(&mut self, line: u32) {
         if std::mem::replace(&mut self.source_line, line) != line && line > 0 {
             self.code += &format!("#line {line}\n");
         }

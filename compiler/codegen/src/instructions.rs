@@ -88,7 +88,7 @@ impl Emitter<'_> {
         self.set_or_unwind(result, &call);
     }
 
-    fn helper_call(&mut self, helper: &Helper, operands: &[Value]) -> String {
+    pub fn helper_call(&mut self, helper: &Helper, operands: &[Value]) -> String {
         let mut taken = 0;
         let mut arguments = Vec::new();
         for parameter in helper.parameters {

@@ -8,6 +8,8 @@ mod generators;
 mod instructions;
 mod literals;
 mod operators;
+mod shortcut_body;
+mod shortcuts;
 mod skeleton;
 mod text;
 mod unit;
@@ -17,6 +19,7 @@ mod variables;
 use php_aot_diagnostics::LineIndex;
 use php_aot_ir::Function;
 use php_aot_semantic::Outline;
+use php_aot_semantic::outline::{BodyId, BodyKind};
 
 pub use skeleton::skeleton;
 pub use unit::{cpp, symbol};
@@ -33,4 +36,21 @@ pub struct File<'a> {
     pub outline: &'a Outline<'a>,
     /// One for each of the outline's bodies. `None` stays bytecode.
     pub functions: &'a [Option<Function>],
+}
+
+impl File<'_> {
+    /// Whether the body is native, needs nothing in its frame but its parameters, and returns a value.
+    fn takes_direct_calls(&self, body: BodyId) -> bool {
+        let (Some(function), Some(syntax)) = (&self.functions[body], self.outline.bodies[body].function)
+        else {
+            return false;
+        };
+        let is_variadic = syntax.parameters.iter().any(|parameter| parameter.variadic);
+        !(is_variadic || function.is_generator || function.has_dynamic_scope || syntax.returns_reference)
+    }
+
+    fn needs_object(&self, body: BodyId) -> bool {
+        let body = &self.outline.bodies[body];
+        body.kind == BodyKind::Method && body.function.is_some_and(|it| !it.modifiers.is_static)
+    }
 }

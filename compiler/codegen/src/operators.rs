@@ -21,7 +21,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn on_machine_values(&mut self, operator: B, operands: [Value; 2], result: Value) -> Option<Code> {
+    pub fn on_machine_values(&mut self, operator: B, operands: [Value; 2], result: Value) -> Option<Code> {
         let forms = operands.map(|operand| self.form(operand));
         let is_identity = matches!(operator, B::Identical | B::NotIdentical);
         let common = match forms {

@@ -5,6 +5,7 @@ use php_aot_semantic::outline::BodyId;
 use crate::File;
 use crate::function::Emitter;
 use crate::literals::Literals;
+use crate::shortcuts::Shortcuts;
 use crate::text::hint;
 
 /// The name under which the program links to the file's `php::Unit`.
@@ -17,17 +18,22 @@ pub(crate) fn function_name(file: &File, body: BodyId) -> String {
 }
 
 pub fn cpp(file: &File) -> String {
-    let mut literals = Literals::default();
+    let (mut literals, shortcuts) = (Literals::default(), Shortcuts::of(file));
     let (mut prototypes, mut descriptors, mut definitions) = (String::new(), String::new(), String::new());
     for (body, function) in file.functions.iter().enumerate() {
         let Some(function) = function else {
             descriptors += "    {},\n";
             continue;
         };
-        let emitted = Emitter::new(file, body, function, &mut literals).emit();
+        let emitted = Emitter::new(file, body, function, &mut literals, &shortcuts).emit();
         prototypes += &format!("static Value {}(Frame*);\n", function_name(file, body));
         descriptors += &format!("    {{{}}},\n", emitted.descriptor);
         definitions += &emitted.definition;
+        if let Some(blocks) = shortcuts.blocks(body) {
+            let emitter = Emitter::new(file, body, function, &mut literals, &shortcuts);
+            prototypes += &format!("{};\n", emitter.shortcut_signature());
+            definitions += &emitter.emit_shortcut(blocks, &emitted.first_sites);
+        }
     }
     let (key, symbol, line_count) = (file.key, symbol(file), file.lines.line_count());
     format!(

@@ -88,6 +88,13 @@ impl Emitter<'_> {
         }
     }
 
+    /// Keeps a pinned slot up to date with a version that has just been computed.
+    pub fn store_if_pinned(&mut self, variable: Variable, version: Value) {
+        if self.form(version) != Form::Boxed && self.function.variables[variable].is_pinned {
+            self.store(variable, version);
+        }
+    }
+
     fn store(&mut self, variable: Variable, value: Value) {
         let value = self.boxed(value);
         self.statement(format!("{} = {value};", self.slot(variable)));
@@ -127,10 +134,7 @@ impl Emitter<'_> {
         let are_numbers = (self.function.ty(old) | self.function.ty(operand)).is(Type::NUMBER);
         if are_numbers && operator.arithmetic() != BinaryOperator::Concat {
             self.binary(operator.arithmetic(), [old, operand], new, can_throw);
-            if is_unboxed && data.is_pinned {
-                self.store(variable, new);
-            }
-            return;
+            return self.store_if_pinned(variable, new);
         }
         self.write_back(variable, old);
         let (symbol, slot, operand) = (operator.symbol(), self.slot(variable), self.boxed(operand));

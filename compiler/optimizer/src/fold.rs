@@ -68,6 +68,9 @@ fn fold(
             {
                 literals[version] = Some(operands[1]);
             }
+            if let (Change::Narrow(_) | Change::Compared(_), Some(version)) = (change, instruction.result) {
+                literals[version] = literals.get(operands[0]).copied().flatten();
+            }
             return Outcome::Keep;
         }
         Op::Read { .. } if function.ty(operands[0]).is(Type::ANY) => {

@@ -55,12 +55,15 @@ FAST_PATH Value invoke_for_reference(Frame* call, Callee callee, uint32_t count,
 // Releases a call's object, and passes its result on.
 Value release_this(zend_object* object, Value result);
 
+FAST_PATH Value release_callee(Callee callee, Value result) {
+    return callee.flags & ZEND_CALL_RELEASE_THIS ? release_this(static_cast<zend_object*>(callee.target), result) : result;
+}
+
 FAST_PATH Value invoke_directly(Frame* caller, Frame* call, Callee callee, uint32_t count, uint32_t parameter_count,
                                 Entry entry) {
     prepare(call, callee, count);
     link(call, caller, count, parameter_count);
-    Value result = entry(call);
-    return callee.flags & ZEND_CALL_RELEASE_THIS ? release_this(Z_OBJ(call->This), result) : result;
+    return release_callee(callee, entry(call));
 }
 
 }  // namespace php

@@ -11,5 +11,6 @@
 #include "generators.h"
 #include "iteration.h"
 #include "properties.h"
+#include "shortcuts.h"
 #include "signatures.h"
 #include "unit.h"

@@ -1,4 +1,5 @@
 #include <php-aot/arrays.h>
+#include <php-aot/shortcuts.h>
 
 #include "../engine/step.h"
 #include "keys.h"
@@ -84,6 +85,11 @@ Value read_element_slowly(Value container, Value key) {
     if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
     if (Slot* element = find(container, key)) return dereference(*element);
     return fetch(ZEND_FETCH_DIM_R, container, key);
+}
+
+Value shortcut::find_element(Value container, Value key, Value if_missing) {
+    if (Slot* element = find(container, key)) return referent(*element);
+    return is_plain_lookup(container, key) ? if_missing : undefined;
 }
 
 Value peek_element(Value container, Value key) {
