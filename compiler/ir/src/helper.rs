@@ -229,6 +229,7 @@ helpers! {
     ALLOW_VALUE(Plain, Plain) -> Nothing, Throws;
     PASS_VARIABLE(Plain, Plain, Borrow, Plain) -> ANY_OR_REFERENCE, Throws;
     PASS_RESULT(Plain, Plain, Consume) -> ANY_OR_REFERENCE, Throws;
+    TEMPORARY_IN_WRITE_CONTEXT() -> Nothing, Raises;
     PASS_TO_CALLBACK(Plain, Plain, Consume) -> ANY_OR_REFERENCE, Throws;
     OPEN_CALL(Consume, Plain) -> Handle(Shape::OpenCall), Writes;
     SEND(Plain, Plain, Consume) -> Nothing, Writes;

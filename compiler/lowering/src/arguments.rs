@@ -7,7 +7,7 @@ use php_aot_syntax::ast::{Argument, Arguments, Expression, ExpressionKind as E};
 
 use crate::Lowerer;
 use crate::operand::Operand;
-use crate::path::{Mode, can_short_circuit, is_call, is_variable};
+use crate::path::{Mode, can_short_circuit, is_call, is_named, is_variable};
 
 /// What is known of a callee at build time.
 pub struct Signature {
@@ -55,6 +55,13 @@ fn is_result(argument: &Expression) -> bool {
             argument.kind,
             E::New { .. } | E::NewAnonymous { .. } | E::Include(..) | E::AssignReference { .. }
         )
+}
+
+fn is_part_of_temporary(mut variable: &Expression) -> bool {
+    while let E::Index { base, .. } | E::Property { object: base, .. } = &variable.kind {
+        variable = base;
+    }
+    !(is_variable(variable) || is_result(variable) || is_named(variable, b"GLOBALS"))
 }
 
 impl<'a> Lowerer<'a> {
@@ -120,7 +127,9 @@ impl<'a> Lowerer<'a> {
     ) -> Value {
         match by_reference {
             Some(false) => return self.owned(argument),
-            Some(true) if is_variable(argument) => return self.reference_or_value(argument),
+            Some(true) if is_variable(argument) && !is_part_of_temporary(argument) => {
+                return self.reference_or_value(argument);
+            }
             _ => {}
         }
         let position = self.ir.index(position);
@@ -144,8 +153,12 @@ impl<'a> Lowerer<'a> {
     }
 
     fn reference_if(&mut self, takes_reference: Value, variable: &'a Expression) -> Value {
-        let path = self.path(variable, Mode::Read);
+        let path = self.path(variable, Mode::Write);
         let value = self.choose_by(takes_reference, |this, by_reference| match by_reference {
+            true if is_part_of_temporary(variable) => {
+                this.raise(helper::TEMPORARY_IN_WRITE_CONTEXT, &[]);
+                Operand::Lasting(this.ir.null())
+            }
             true => Operand::Owned(this.reference(&path)),
             false => this.read(&path, path.steps.len(), false),
         });

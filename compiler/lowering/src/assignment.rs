@@ -99,6 +99,8 @@ impl<'a> Lowerer<'a> {
         };
         let place = self.place(path, before.len(), Mode::Write, last.purpose());
         self.ir.line = path.line;
+        // Zend reads a property's value before its name.
+        let value = if last.is_property { Operand::Owned(self.own(value)) } else { value };
         let operands = [place.value, self.borrow(last.key), self.own(value)];
         let helper = if last.is_property { helper::ASSIGN_PROPERTY } else { helper::ASSIGN_ELEMENT };
         let result = self.write(helper, &operands, is_wanted);

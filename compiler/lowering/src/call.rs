@@ -31,7 +31,7 @@ impl Receiver {
 impl<'a> Lowerer<'a> {
     /// With `keeps_reference`, the result is a reference if the function returns one.
     pub(crate) fn call(&mut self, call: &'a Expression, keeps_reference: bool) -> Operand {
-        let line = self.at(call.span);
+        self.at(call.span);
         let (callee, signature, arguments, line) = match &call.kind {
             E::Call { name, arguments } => {
                 let name = self.namespace.function(name);
@@ -39,10 +39,20 @@ impl<'a> Lowerer<'a> {
                 return builtin.unwrap_or_else(|| self.function_call(&name, arguments, keeps_reference));
             }
             E::DynamicCall { callee, arguments } => {
-                let callable = self.expression(callee);
-                if let E::String(name) = &callee.kind {
-                    self.note_scope_access(name);
+                let between = &self.source[callee.span.end as usize..];
+                let parenthesis = between.iter().position(|&byte| byte == b'(').unwrap_or_default();
+                let line = self.file.lines.line(callee.span.end + parenthesis as u32);
+                if let E::String(name) = &callee.kind
+                    && !name.contains(&b':')
+                {
+                    self.ir.line = line;
+                    let name = GlobalName {
+                        name: name.strip_prefix(b"\\").unwrap_or(name).to_vec(),
+                        fallback: None,
+                    };
+                    return self.function_call(&name, arguments, keeps_reference);
                 }
+                let callable = self.expression(callee);
                 let callee = self.apply(helper::FIND_CALLABLE, &[callable]);
                 (self.own(callee), Signature::unknown(), arguments, line)
             }

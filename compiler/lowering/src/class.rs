@@ -126,7 +126,10 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(crate) fn new_object(&mut self, class: &'a ClassReference, arguments: &'a Arguments) -> Operand {
-        let line = self.ir.line;
+        let line = self.at(match class {
+            ClassReference::Named(name) => name.span,
+            ClassReference::Dynamic(value) => value.span,
+        });
         let class = self.separate_class_operand(class);
         let class = self.fetch_class(class);
         self.construct(class, arguments, line)

@@ -23,7 +23,6 @@ impl<'a> Lowerer<'a> {
     pub(crate) fn discard(&mut self, expression: &'a Expression) {
         let result =
             self.writing_expression(expression, false).unwrap_or_else(|| self.expression(expression));
-        self.borrow(result);
         self.release(result);
     }
 

@@ -342,6 +342,11 @@ impl<'a> Lowerer<'a> {
         } else if is_call(expression) && !can_short_circuit(expression) {
             let result = self.call(expression, true);
             self.own(result)
+        } else if let E::AssignReference { target, .. } = &expression.kind
+            && let Some(variable) = self.plain_variable(target)
+        {
+            self.discard(expression);
+            self.reference_to_variable(variable)
         } else {
             self.owned(expression)
         }

@@ -82,8 +82,9 @@ impl<'a> Lowerer<'a> {
         default: Block,
         comparison: BinaryOperator,
     ) {
-        if let Some(keys) = self.table_keys(tests) {
-            return self.dispatch_by_table(subject, keys, default, comparison == BinaryOperator::Identical);
+        let is_strict = comparison == BinaryOperator::Identical;
+        if let Some(keys) = self.table_keys(tests, is_strict) {
+            return self.dispatch_by_table(subject, keys, default, is_strict);
         }
         let kept = if let Operand::Owned(value) = subject { Operand::Lasting(value) } else { subject };
         for &(test, block) in tests {
@@ -97,10 +98,10 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The tests' values, if they are all integers, or all strings that are equal only to themselves.
-    fn table_keys(&self, tests: &[(&Expression, Block)]) -> Option<Vec<(Key, Block)>> {
+    fn table_keys(&self, tests: &[(&Expression, Block)], is_strict: bool) -> Option<Vec<(Key, Block)>> {
         let key = |&(test, block): &(&Expression, Block)| match self.evaluate(test)? {
             Constant::Int(number) if number != i64::MIN => Some((Key::Int(number), block)),
-            Constant::String(text) if !may_be_numeric(&text) => Some((Key::String(text), block)),
+            Constant::String(text) if is_strict || !may_be_numeric(&text) => Some((Key::String(text), block)),
             _ => None,
         };
         let keys: Vec<_> = tests.iter().map(key).collect::<Option<_>>()?;

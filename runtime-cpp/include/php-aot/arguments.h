@@ -32,6 +32,8 @@ FAST_PATH Value pass_result(Callee callee, uint32_t position, Value result) {
     return pass_result_slowly(callee.function, position, result);
 }
 
+SLOW_PATH void temporary_in_write_context();
+
 Value pass_to_callback(Callee callee, uint32_t position, Value value);
 
 // A call with named or spread arguments, which are collected on the VM's stack. That may move its frame.

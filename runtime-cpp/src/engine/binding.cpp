@@ -138,7 +138,11 @@ void bind_if_marked(zend_op_array* function) {
 
 void fill_lines(uint32_t last) {
     static uint32_t filled;
-    for (; filled <= last; ++filled) lines[filled] = plain_instruction(ZEND_DO_FCALL, filled);
+    for (; filled <= last; ++filled) {
+        lines[filled] = plain_instruction(ZEND_DO_FCALL, filled);
+        // Functions such as `end` give no result if their caller seems to want none.
+        lines[filled].result_type = IS_VAR;
+    }
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 // How Zend enters native code: every PHP function that it runs goes through `zend_execute_ex`.
 #include <php-aot/calls.h>
 
+#include <utility>
+
 #include "binding.h"
 #include "stack.h"
 #include "statistics.h"
@@ -11,7 +13,13 @@ namespace {
 void (*interpret)(Frame*);
 
 // Gives a file's variables back to the scope that included it.
-void leave_file(Frame* frame) {
+void leave_file(Frame* frame, Value& result) {
+    if (!frame->return_value) {
+        // A trace shows the file as the place where its unused result is destroyed.
+        EG(current_execute_data) = frame;
+        release(std::exchange(result, null));
+        unlink(frame);
+    }
     zend_detach_symbol_table(frame);
     for (Frame* outer = frame->prev_execute_data; outer; outer = outer->prev_execute_data) {
         if (!outer->func || !(ZEND_CALL_INFO(outer) & ZEND_CALL_HAS_SYMBOL_TABLE)) continue;
@@ -44,7 +52,7 @@ void execute(Frame* frame) {
     frame->opline = frame->func->op_array.opcodes;
     Value result = native->entry(frame);
     if (ZEND_CALL_INFO(frame) & ZEND_CALL_CODE) {
-        leave_file(frame);
+        leave_file(frame, result);
     } else {
         leave_function(frame);
     }

@@ -3,6 +3,7 @@
 
 #include <php-aot/calls.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <ucontext.h>
 #include <zend_fibers.h>
 extern "C" {
@@ -76,7 +77,9 @@ void run_on_large_stack(int (*body)(int argc, char** argv), int argc, char** arg
 }
 
 void watch_fiber_stacks() {
-    if (!INI_STR("fiber.stack_size")) EG(fiber_stack_size) = fiber_stack_size;
+    rlimit address_space;
+    bool has_room = getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur == RLIM_INFINITY;
+    if (has_room && !INI_STR("fiber.stack_size")) EG(fiber_stack_size) = fiber_stack_size;
     zend_observer_fiber_switch_register(follow_switch);
 }
 

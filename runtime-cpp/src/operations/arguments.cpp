@@ -6,6 +6,17 @@
 namespace php {
 namespace {
 
+// A name that no parameter has goes to the variadic one.
+uint32_t position_of(const zend_function* function, zend_string* name) {
+    bool has_zend_strings = function->type == ZEND_USER_FUNCTION || (function->common.fn_flags & ZEND_ACC_USER_ARG_INFO);
+    auto name_at = [&](uint32_t index) {
+        return has_zend_strings ? ZSTR_VAL(function->op_array.arg_info[index].name) : function->internal_function.arg_info[index].name;
+    };
+    uint32_t index = 0;
+    while (index < function->common.num_args && strcmp(name_at(index), ZSTR_VAL(name)) != 0) ++index;
+    return index;
+}
+
 bool send_on_vm(OpenCall& call, Step& step) {
     bool is_sent = step.open_call(call.frame).without_result().run();
     call.frame = step.call();
@@ -37,6 +48,8 @@ Value pass_result_slowly(zend_function* function, uint32_t position, Value resul
     return unless_thrown(result);
 }
 
+void temporary_in_write_context() { zend_throw_error(nullptr, "Cannot use temporary expression in write context"); }
+
 Value pass_to_callback(Callee callee, uint32_t position, Value value) {
     if (!takes_reference(callee, position)) return value;
     // The instruction writes to the slot of the call that has the number of its own result.
@@ -51,17 +64,14 @@ OpenCall open_call(Callee callee, uint32_t count) {
 }
 
 bool takes_named_reference(OpenCall call, zend_string* name) {
-    const zend_function* function = call.frame->func;
-    bool has_zend_strings = function->type == ZEND_USER_FUNCTION || (function->common.fn_flags & ZEND_ACC_USER_ARG_INFO);
-    uint32_t index = 0;
-    for (; index < function->common.num_args; ++index) {
-        const char* declared = has_zend_strings ? ZSTR_VAL(function->op_array.arg_info[index].name) : function->internal_function.arg_info[index].name;
-        if (strcmp(declared, ZSTR_VAL(name)) == 0) break;
-    }
-    return ARG_SHOULD_BE_SENT_BY_REF(function, index + 1);
+    return ARG_SHOULD_BE_SENT_BY_REF(call.frame->func, position_of(call.frame->func, name) + 1);
 }
 
 bool send_named(OpenCall& call, zend_string* name, Value value, bool is_result_or_variable) {
+    if (!is_result_or_variable && !allow_value({call.frame->func, nullptr, 0}, position_of(call.frame->func, name))) {
+        discard(value);
+        return false;
+    }
     Step step(is_result_or_variable ? ZEND_SEND_VAR_NO_REF_EX : ZEND_SEND_VAL_EX);
     is_result_or_variable ? step.consume_result(Step::first, value) : step.consume(Step::first, value);
     return send_on_vm(call, step.constant(Step::second, name));

@@ -103,7 +103,8 @@ Callee find_constructor(Instance instance) {
         constructor = object->handlers->get_constructor(object);
         if (EG(exception)) return {};
     }
-    if (constructor) return {constructor, object, borrows_this};
+    // Releasing the object after the call shows it to the cycle collector.
+    if (constructor) return {constructor, copy(value_of(object)).object, owns_this};
     return {reinterpret_cast<zend_function*>(const_cast<zend_internal_function*>(&zend_pass_function)), nullptr, 0};
 }
 

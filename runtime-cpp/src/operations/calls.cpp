@@ -63,7 +63,9 @@ Value call_on_vm_stack(Frame* call) {
         ZEND_ADD_CALL_FLAG(call, ZEND_CALL_TOP);
         zend_init_func_execute_data(call, &call->func->op_array, zval_at(result));
         zend_execute_ex(call);
-        result = unless_thrown(release_object(call, result));
+        result = release_object(call, result);
+        if (!EG(exception)) poll_interrupt();
+        result = unless_thrown(result);
     }
     zend_vm_stack_free_call_frame(call);
     return result;

@@ -23,7 +23,15 @@ Value take(Slot& stored) {
 
 }  // namespace
 
-uint32_t resumption(Frame* frame) { return is_started(frame) ? temporary(frame, Temporary::resumption).lval : 0; }
+uint32_t resumption(Frame* frame) {
+    if (!is_started(frame)) return 0;
+    if (UNEXPECTED(frame->opline == closing_instruction(frame->func->op_array))) {
+        // This runs the `finally` blocks, and nothing can catch it.
+        zend_throw_graceful_exit();
+        temporary(frame, Temporary::finally).lval = zend_long(EG(exception));
+    }
+    return temporary(frame, Temporary::resumption).lval;
+}
 
 Value start_generator(Frame* frame, uint32_t number) {
     const zend_op_array& function = frame->func->op_array;
@@ -63,7 +71,7 @@ Value finish_generator(Frame* frame, Value result) {
         return thrown;
     }
     zend_generator* generator = generator_of(frame);
-    // The pretended `exit` of `resumed` ends here. That of a fiber that is being destroyed goes on.
+    // The pretended `exit` of `resumption` ends here. That of a fiber that is being destroyed goes on.
     if (!result && zend_is_graceful_exit(EG(exception)) && temporary(frame, Temporary::finally).lval == zend_long(EG(exception))) {
         zend_clear_exception();
     }
@@ -76,7 +84,7 @@ Value finish_generator(Frame* frame, Value result) {
 bool yield_value(Frame* frame, uint32_t index, Value key, Value value) {
     zend_generator* generator = generator_of(frame);
     if (UNEXPECTED(generator->flags & ZEND_GENERATOR_FORCED_CLOSE)) {
-        zend_throw_error(nullptr, "Cannot yield from finally block if the generator is closed prematurely");
+        zend_throw_error(nullptr, "Cannot yield from finally in a force-closed generator");
         discard(key);
         discard(value);
         return false;
@@ -101,14 +109,7 @@ Value yield_from(Frame* frame, uint32_t index, Value source) {
     return has_suspended ? boolean(true) : unless_thrown(boolean(false));
 }
 
-Value resumed(Frame* frame) {
-    if (UNEXPECTED(frame->opline == closing_instruction(frame->func->op_array))) {
-        // This runs the `finally` blocks, and nothing can catch it.
-        zend_throw_graceful_exit();
-        temporary(frame, Temporary::finally).lval = zend_long(EG(exception));
-    }
-    return unless_thrown(unwrapped(take(temporary(frame, Temporary::sent))));
-}
+Value resumed(Frame* frame) { return unless_thrown(unwrapped(take(temporary(frame, Temporary::sent)))); }
 
 void spill(Frame* frame, uint32_t index, Value owned) { slot(frame, index) = owned; }
 void restore(Frame* frame, uint32_t index, Value& owned) { owned = take(slot(frame, index)); }
@@ -130,8 +131,15 @@ void restore(Frame* frame, uint32_t index, Iteration& iteration) {
     iteration = {subject.lval, uint32_t(subject.type), spare_word(frame, index)};
 }
 
-void spill(Frame* frame, uint32_t index, Instance instance) { slot(frame, index) = value_of(instance.object); }
-void restore(Frame* frame, uint32_t index, Instance& instance) { instance.object = take(slot(frame, index)).object; }
+void spill(Frame* frame, uint32_t index, Instance instance) {
+    zend_object_store_ctor_failed(instance.object);
+    slot(frame, index) = value_of(instance.object);
+}
+
+void restore(Frame* frame, uint32_t index, Instance& instance) {
+    instance.object = take(slot(frame, index)).object;
+    GC_DEL_FLAGS(instance.object, IS_OBJ_DESTRUCTOR_CALLED);
+}
 
 void spill(Frame* frame, uint32_t index, Callee callee) {
     spill(frame, index, callee.function);

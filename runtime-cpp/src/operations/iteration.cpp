@@ -51,8 +51,10 @@ Value current_key(Iteration iteration) {
 
 bool release(Iteration iteration) {
     Value subject = subject_of(iteration);
-    if (subject && tag(subject) != IS_ARRAY && iteration.position != no_iterator) zend_hash_iterator_del(iteration.position);
-    return release(subject);
+    if (tag(subject) == IS_ARRAY) return release(subject);
+    if (subject && iteration.position != no_iterator) zend_hash_iterator_del(iteration.position);
+    // The collector may have run during the loop, and found the subject alive.
+    return drop(subject);
 }
 
 void discard(Iteration iteration) { release(iteration); }
