@@ -119,21 +119,27 @@ impl Solver<'_> {
     fn start(&mut self) -> Result<(), Core> {
         for rule in 0..self.rules.len() {
             let literals = self.rules.literals(rule);
-            let (first, second) = (literals[0], literals.get(1).copied());
-            self.watch(rule, [first, second.unwrap_or(first)]);
-            if second.is_none() {
-                self.imply(first, Clause { rule, pair: None }).map_err(|conflict| self.core(conflict))?;
+            self.watched.push([literals[0], literals[literals.len().min(2) - 1]]);
+            if let [only] = *literals {
+                self.imply(only, Clause { rule, pair: None }).map_err(|conflict| self.core(conflict))?;
             }
         }
+        let (own, others): (Vec<_>, Vec<_>) = (0..self.rules.len()).partition(|rule| self.is_root(*rule));
+        others.into_iter().chain(own).for_each(|rule| self.watch(rule));
         self.settle()
     }
 
-    fn watch(&mut self, rule: RuleId, pair: [Literal; 2]) {
-        self.watched.push(pair);
-        let all = matches!(self.rules.cause(rule), Cause::OneOf(_)).then(|| self.rules.literals(rule));
-        if pair[0] != pair[1] {
-            all.unwrap_or(&pair).iter().for_each(|literal| self.watchers[literal.index()].push(rule));
-        }
+    fn is_root(&self, rule: RuleId) -> bool {
+        matches!(self.rules.cause(rule), Cause::Root(_))
+    }
+
+    fn watch(&mut self, rule: RuleId) {
+        let watched = match (self.rules.cause(rule), self.rules.literals(rule)) {
+            (_, [_]) => &[],
+            (Cause::OneOf(_), all) => all,
+            _ => &self.watched[rule as usize],
+        };
+        watched.iter().for_each(|literal| self.watchers[literal.index()].push(rule));
     }
 
     fn propagate(&mut self) -> Result<(), Clause> {
@@ -242,13 +248,19 @@ impl Solver<'_> {
                 _ => break !latest,
             }
         };
-        let newest = earlier.iter().copied().max_by_key(|literal| self.level_of(literal.id()));
-        self.backtrack(newest.map_or(0, |literal| self.level_of(literal.id())));
-        let rule = self
-            .rules
-            .add(Cause::Learned(self.derivations.len() as u32), earlier.into_iter().chain([forced]));
+        self.backtrack(earlier.iter().map(|literal| self.level_of(literal.id())).max().unwrap_or(0));
+        let cause = Cause::Learned(self.derivations.len() as u32);
+        let rule = self.rules.add(cause, earlier.into_iter().chain([forced]));
         self.derivations.push(derivation);
-        self.watch(rule, [forced, newest.unwrap_or(forced)]);
+        // A textbook would watch `forced`. Composer's pair finds some consequences later, which is harmless
+        // for a rule that the given ones imply, but can change which answer is found.
+        let literals = self.rules.literals(rule);
+        let newest = literals.iter().find(|it| **it != forced && self.level_of(it.id()) == self.level);
+        self.watched.push([
+            literals[0],
+            *newest.filter(|_| literals.len() > 2).unwrap_or(&literals[literals.len() - 1]),
+        ]);
+        self.watch(rule);
         self.assign(forced, Some(Clause { rule, pair: None }));
     }
 
@@ -263,6 +275,9 @@ impl Solver<'_> {
         }
         let open: Vec<Id> =
             literals.iter().map(|literal| literal.id()).filter(|id| !self.is_settled(*id)).collect();
+        if open.len() < 2 {
+            return Ok(false);
+        }
         let required = match self.rules.cause(rule) {
             Cause::Root(link) | Cause::Requires(_, link) => Some(link.target),
             _ => None,
@@ -277,8 +292,7 @@ impl Solver<'_> {
 
     /// Takes the project's requirements in their order, and starts over when a conflict undoes a choice.
     fn meet_root_requirements(&mut self) -> Result<(), Core> {
-        let rules: Vec<_> =
-            (0..self.rules.len()).filter(|it| matches!(self.rules.cause(*it), Cause::Root(_))).collect();
+        let rules: Vec<_> = (0..self.rules.len()).filter(|rule| self.is_root(*rule)).collect();
         let mut at = 0;
         while let Some(&rule) = rules.get(at) {
             let before = self.level;

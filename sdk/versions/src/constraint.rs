@@ -202,7 +202,7 @@ impl Constraint {
     }
 
     pub fn is_any(&self) -> bool {
-        *self == Self::any()
+        self.branches.all_but && self.branches.listed.is_empty() && self.intervals == [Interval::default()]
     }
 
     pub fn intervals(&self) -> &[Interval] {
@@ -226,14 +226,5 @@ impl Constraint {
             Some(high) => self.union(&Self::between(Some(Bound { inclusive: true, ..high.clone() }), None)),
             None => self.clone(),
         }
-    }
-
-    /// Each interval and each named branch as a constraint of its own.
-    pub fn alternatives(&self) -> Vec<Self> {
-        if self.branches.all_but {
-            return vec![self.clone()];
-        }
-        let intervals = self.intervals.iter().map(|part| Self::between(part.low.clone(), part.high.clone()));
-        intervals.chain(self.branches.listed.iter().cloned().map(Self::exactly)).collect()
     }
 }
