@@ -67,7 +67,7 @@ impl Preference {
             for id in versions {
                 // `goes_before` is not transitive, so a library's sort may not be given it.
                 let passed =
-                    order.iter().rev().take_while(|other| goes_before(pool, id, **other, required)).count();
+                    order.iter().rev().take_while(|other| !goes_before(pool, **other, id, required)).count();
                 order.insert(order.len() - passed, id);
             }
         }

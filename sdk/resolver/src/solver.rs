@@ -71,9 +71,14 @@ pub(crate) fn solve(pool: &Pool, rules: &mut Rules, preference: &Preference) -> 
         rules,
     };
     solver.start()?;
+    let mut root_level = Level::MAX;
     loop {
-        solver.meet_root_requirements()?;
+        if solver.level < root_level {
+            solver.meet_root_requirements()?;
+            root_level = solver.level;
+        }
         solver.meet_all_rules()?;
+        root_level = root_level.min(solver.level);
         // A runner-up that was settled later anyway may make the first choice needless.
         let Some((level, id)) = solver.runner_up_settled_later() else { break };
         solver.backtrack(level);
