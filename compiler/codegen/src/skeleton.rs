@@ -9,7 +9,8 @@ use php_aot_syntax::ast;
 use crate::File;
 
 pub fn skeleton(file: &File) -> Vec<u8> {
-    let mut writer = Writer { file, text: b"<?php ".to_vec(), line: 1 };
+    let mut writer =
+        Writer { file, text: b"<?php ".to_vec(), line: 1, doc_comments: file.outline.distant_doc_comments };
     if file.outline.has_strict_types {
         writer.write("declare(strict_types=1);");
     }
@@ -31,6 +32,8 @@ struct Writer<'a> {
     file: &'a File<'a>,
     text: Vec<u8>,
     line: u32,
+    /// Those that stand apart from their declarations, and are not passed yet.
+    doc_comments: &'a [Span],
 }
 
 impl Writer<'_> {
@@ -39,6 +42,9 @@ impl Writer<'_> {
     }
 
     fn move_to(&mut self, offset: u32) {
+        if let Some(comment) = self.doc_comments.first().filter(|comment| comment.start < offset) {
+            self.copy(comment.start, comment.end);
+        }
         let line = self.file.lines.line(offset).max(self.line);
         self.write("\n".repeat((line - self.line) as usize));
         self.line = line;
@@ -48,6 +54,7 @@ impl Writer<'_> {
         self.move_to(start);
         self.write(&self.file.source[Span::new(start, end).range()]);
         self.line = self.file.lines.line(end);
+        self.doc_comments = &self.doc_comments[self.doc_comments.partition_point(|it| it.start < end)..];
     }
 
     fn marker(&self, body: BodyId) -> String {

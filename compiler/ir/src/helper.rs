@@ -142,6 +142,7 @@ helpers! {
     PEEK_ELEMENT(Borrow, Borrow) -> ANY, Throws;
     LIST_ELEMENT(Borrow, Borrow) -> ANY, Throws;
     LIST_ELEMENT_PLACE(Borrow, Borrow) -> PLACE, Throws;
+    AUTOVIVIFY(Borrow) -> Nothing, Throws;
     ELEMENT_PLACE(Borrow, Borrow, Plain, Plain) -> PLACE, Throws;
     ASSIGN_ELEMENT(Borrow, Borrow, Consume, Plain) -> ANY, Throws;
     UPDATE_ELEMENT(Plain, Borrow, Borrow, Borrow, Plain) -> ANY, Throws;
@@ -251,8 +252,8 @@ helpers! {
     TAKE_EXCEPTION() -> OBJECT, Writes;
     RETHROW(Consume) -> Nothing, Writes;
     CHAIN_EXCEPTION(Borrow) -> Nothing, Writes;
-    INTEGER_CASE(Borrow, Borrow, Plain) -> Owned(Type::INT), Throws;
-    STRING_CASE(Borrow, Borrow, Plain) -> Owned(Type::INT), Throws;
+    INTEGER_CASE(Borrow, Plain, Borrow, Plain) -> Owned(Type::INT), Throws;
+    STRING_CASE(Borrow, Plain, Borrow, Plain) -> Owned(Type::INT), Throws;
     BEGIN_SILENCE() -> Handle(Shape::Silence), Writes;
     POLL_INTERRUPT() -> Nothing, Throws;
     TICK(Plain) -> Nothing, Throws;

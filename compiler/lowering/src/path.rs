@@ -281,6 +281,14 @@ impl<'a> Lowerer<'a> {
                     self.read_variable(variable, false);
                 }
                 written = (mode != Mode::Unset).then_some(variable);
+                // In `$a[$a] = 1`, the key is read when the variable has become an array.
+                if written.is_some()
+                    && path.steps.first().is_some_and(|it| it.key == Operand::Variable(variable))
+                {
+                    let address = self.address(variable);
+                    self.ir.run(helper::AUTOVIVIFY, &[address]);
+                    self.change(variable, Change::ElementWritten, None);
+                }
                 self.address(variable)
             }
             Base::Value(operand) => self.borrow(operand),

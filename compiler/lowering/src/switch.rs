@@ -14,6 +14,12 @@ use crate::operand::Operand;
 /// With fewer cases, comparing one by one is as fast as a table.
 const SMALLEST_TABLE: usize = 4;
 
+struct Row {
+    key: Key,
+    line: u32,
+    target: Block,
+}
+
 /// Whether `==` might compare it as a number.
 fn may_be_numeric(text: &[u8]) -> bool {
     let is_numeric_byte = |byte: &u8| b"0123456789+-.eE \t\n\r\x0b\x0c".contains(byte);
@@ -83,8 +89,8 @@ impl<'a> Lowerer<'a> {
         comparison: BinaryOperator,
     ) {
         let is_strict = comparison == BinaryOperator::Identical;
-        if let Some(keys) = self.table_keys(tests, is_strict) {
-            return self.dispatch_by_table(subject, keys, default, is_strict);
+        if let Some(rows) = self.table_rows(tests, is_strict) {
+            return self.dispatch_by_table(subject, rows, default, is_strict);
         }
         let kept = if let Operand::Owned(value) = subject { Operand::Lasting(value) } else { subject };
         for &(test, block) in tests {
@@ -98,39 +104,45 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The tests' values, if they are all integers, or all strings that are equal only to themselves.
-    fn table_keys(&self, tests: &[(&Expression, Block)], is_strict: bool) -> Option<Vec<(Key, Block)>> {
-        let key = |&(test, block): &(&Expression, Block)| match self.evaluate(test)? {
-            Constant::Int(number) if number != i64::MIN => Some((Key::Int(number), block)),
-            Constant::String(text) if is_strict || !may_be_numeric(&text) => Some((Key::String(text), block)),
-            _ => None,
+    fn table_rows(&self, tests: &[(&Expression, Block)], is_strict: bool) -> Option<Vec<Row>> {
+        let row = |&(test, target): &(&Expression, Block)| {
+            let key = match self.evaluate(test)? {
+                Constant::Int(number) if number != i64::MIN => Key::Int(number),
+                Constant::String(text) if is_strict || !may_be_numeric(&text) => Key::String(text),
+                _ => return None,
+            };
+            Some(Row { key, line: self.file.lines.line(test.span.start), target })
         };
-        let keys: Vec<_> = tests.iter().map(key).collect::<Option<_>>()?;
-        let integers = keys.iter().filter(|(key, _)| matches!(key, Key::Int(_))).count();
-        (keys.len() >= SMALLEST_TABLE && [0, keys.len()].contains(&integers)).then_some(keys)
+        let rows: Vec<_> = tests.iter().map(row).collect::<Option<_>>()?;
+        let integers = rows.iter().filter(|row| matches!(row.key, Key::Int(_))).count();
+        (rows.len() >= SMALLEST_TABLE && [0, rows.len()].contains(&integers)).then_some(rows)
     }
 
-    /// The table maps each key to its case's number, which for an integer is the key itself.
-    fn dispatch_by_table(
-        &mut self,
-        subject: Operand,
-        keys: Vec<(Key, Block)>,
-        default: Block,
-        is_strict: bool,
-    ) {
+    /// `integer_case` in the runtime's `control.h` describes the table.
+    fn dispatch_by_table(&mut self, subject: Operand, rows: Vec<Row>, default: Block, is_strict: bool) {
         let helper =
-            if matches!(keys[0].0, Key::Int(_)) { helper::INTEGER_CASE } else { helper::STRING_CASE };
+            if matches!(rows[0].key, Key::Int(_)) { helper::INTEGER_CASE } else { helper::STRING_CASE };
         let (mut table, mut targets) = (ConstantArray::new(), Vec::new());
-        for (key, block) in keys {
-            let number = if let Key::Int(number) = key { number } else { table.len() as i64 };
+        for Row { key, line, target } in rows {
+            let index = table.len() as i64;
+            let number = if let Key::Int(number) = key { number } else { index };
             table.entry(key).or_insert_with(|| {
-                targets.push((number, block));
-                Constant::Int(number)
+                targets.push((number, target));
+                Constant::Int((i64::from(line) << 32) | index)
             });
         }
-        let table = self.ir.constant(Constant::Array(Arc::new(table)));
-        let operands = [self.borrow(subject), table, self.ir.bool(is_strict)];
-        let subject = self.ir.call(helper, &operands);
-        self.jump_by_number(subject, &targets, default);
+        // An undefined variable gives a warning for each test.
+        let (value, name) = match subject {
+            Operand::Variable(variable) => {
+                (self.ir.load(variable), self.ir.function.variables[variable].name.clone())
+            }
+            _ => (self.borrow(subject), None),
+        };
+        let (name, table) =
+            (self.ir.string(&name.unwrap_or_default()), self.ir.constant(Constant::Array(Arc::new(table))));
+        let operands = [value, name, table, self.ir.bool(is_strict)];
+        let number = self.ir.call(helper, &operands);
+        self.jump_by_number(number, &targets, default);
     }
 
     /// Each edge gets a block of its own, since the targets may have other predecessors.

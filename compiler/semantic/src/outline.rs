@@ -20,6 +20,7 @@ pub type ClassId = usize;
 #[derive(Default)]
 pub struct Outline<'a> {
     pub statements: &'a [Statement],
+    pub distant_doc_comments: &'a [Span],
     pub bodies: Vec<Body<'a>>,
     pub classes: Vec<Class<'a>>,
     /// The functions that exist as soon as the file is loaded, by their full names in lower case.
@@ -104,7 +105,12 @@ pub enum Declaration {
 
 impl<'a> Outline<'a> {
     pub fn of(file: &'a ast::File) -> Self {
-        let outline = Self { statements: &file.statements, bodies: vec![Body::default()], ..Self::default() };
+        let outline = Self {
+            statements: &file.statements,
+            distant_doc_comments: &file.distant_doc_comments,
+            bodies: vec![Body::default()],
+            ..Self::default()
+        };
         let mut survey = Survey { outline, current: 0, namespace: Arc::default(), ticks: 0 };
         survey.top_level(&file.statements);
         survey.outline

@@ -12,6 +12,8 @@ pub type Bytes = Vec<u8>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct File {
     pub statements: Vec<Statement>,
+    /// Those that belong to a later function or class, with other code in between. In order.
+    pub distant_doc_comments: Vec<Span>,
 }
 
 /// A name as written, without the leading `\` or `namespace\` that `kind` stands for.

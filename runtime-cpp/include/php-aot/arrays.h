@@ -57,6 +57,9 @@ Value test_element(Value container, Value key, Test test);
 Value list_element(Value source, Value key);
 Value list_element_place(Value source, Value key);
 
+// Turns null or false into an array, as a write to an element does first.
+SLOW_PATH bool autovivify(Value place);
+
 Value element_place_slowly(Value place, Value key, Mode mode, Purpose purpose);
 
 FAST_PATH Value element_place(Value place, Value key, Mode mode, Purpose purpose) {

@@ -28,12 +28,13 @@ void rethrow(Value exception);
 // Records an exception, or null, that the one being thrown has superseded.
 void chain_exception(Value superseded);
 
-// The number of the case that the subject equals, or one that no case has. `table` maps tests to numbers.
-Value case_slowly(Value subject, Value table, bool is_strict);
-Value string_case(Value subject, Value table, bool is_strict);
+// The number of the case that the subject equals, or one that no case has. The subject may be what the variable
+// `name` holds. `table` maps each test to its line and its index, in 32 bits each. An integer is its own number.
+Value case_slowly(Value subject, zend_string* name, Value table, bool is_strict);
+Value string_case(Value subject, zend_string* name, Value table, bool is_strict);
 
-FAST_PATH Value integer_case(Value subject, Value table, bool is_strict) {
-    return EXPECTED(subject.type == IS_LONG) ? subject : case_slowly(subject, table, is_strict);
+FAST_PATH Value integer_case(Value subject, zend_string* name, Value table, bool is_strict) {
+    return EXPECTED(subject.type == IS_LONG) ? subject : case_slowly(subject, name, table, is_strict);
 }
 
 // The error level that `@` has replaced.

@@ -116,6 +116,13 @@ Value list_element_place(Value source, Value key) {
     return Step(ZEND_FETCH_LIST_W).consume_result(Step::first, source).borrow(Step::second, key).value();
 }
 
+bool autovivify(Value place) {
+    Value old = peek(*place.target);
+    if (old.type > IS_FALSE) return true;
+    if (assign(*place.target, empty_array()) && old.type == IS_FALSE) zend_false_to_array_deprecated();
+    return !EG(exception);
+}
+
 Value element_place_slowly(Value place, Value key, Mode mode, Purpose purpose) {
     Slot* element = mode == Mode::write ? element_for_writing(place, key) : existing_element_for_writing(place, key);
     if (element) return address(*element);

@@ -63,23 +63,30 @@ void chain_exception(Value superseded) {
     zend_exception_set_previous(EG(exception), copy(superseded).object);
 }
 
-Value case_slowly(Value subject, Value table, bool is_strict) {
-    if (is_strict) return no_case;
+Value case_slowly(Value subject, zend_string* name, Value table, bool is_strict) {
+    bool has_integers = zend_hash_get_current_key_type(table.array) == HASH_KEY_IS_LONG;
+    if (has_integers && referent(subject).type == IS_LONG) return referent(subject);
+    if (is_strict) return read(subject, name) ? no_case : thrown;
+
+    Frame* frame = EG(current_execute_data);
+    const zend_op* line = frame->opline;
     zend_ulong number;
-    zend_string* name;
-    zval* target;
-    ZEND_HASH_FOREACH_KEY_VAL(table.array, number, name, target) {
-        Value matches = equal(subject, name ? literal(name) : integer(number));
-        if (matches.type != IS_FALSE) return matches ? slot_at(target) : thrown;
+    zend_string* text;
+    zval* entry;
+    ZEND_HASH_FOREACH_KEY_VAL(table.array, number, text, entry) {
+        at_line(frame, Z_LVAL_P(entry) >> 32);
+        Value value = read(subject, name), matches = value ? equal(value, text ? literal(text) : integer(number)) : thrown;
+        frame->opline = line;
+        if (matches.type != IS_FALSE) return matches ? integer(text ? uint32_t(Z_LVAL_P(entry)) : number) : thrown;
     }
     ZEND_HASH_FOREACH_END();
     return no_case;
 }
 
-Value string_case(Value subject, Value table, bool is_strict) {
-    if (tag(subject) != IS_STRING) return case_slowly(subject, table, is_strict);
-    zval* target = zend_hash_find(table.array, subject.string);
-    return target ? slot_at(target) : no_case;
+Value string_case(Value subject, zend_string* name, Value table, bool is_strict) {
+    if (tag(referent(subject)) != IS_STRING) return case_slowly(subject, name, table, is_strict);
+    zval* entry = zend_hash_find(table.array, referent(subject).string);
+    return entry ? integer(uint32_t(Z_LVAL_P(entry))) : no_case;
 }
 
 Silence begin_silence() { return {Step(ZEND_BEGIN_SILENCE).value().lval}; }

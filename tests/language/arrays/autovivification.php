@@ -11,3 +11,7 @@ foreach ([null, false, true, 0, '', 'text', new stdClass()] as $value) {
         return $value;
     });
 }
+
+foreach ([null, false, 0] as $own) {
+    attempt(fn () => $own[$own] = 1);
+}

@@ -29,3 +29,20 @@ function choose($value)
 foreach ([0, '0', null, 1, '1', 1.0, 10, 'b', [], true, new stdClass()] as $value) {
     attempt(fn () => choose($value));
 }
+
+function warnsForEachCase($subject)
+{
+    if ($subject === null) {
+        unset($subject);
+    }
+    switch ($subject) {
+        case 5:
+        case 6:
+        case 1:
+        case 7:
+            echo "found\n";
+    }
+}
+
+warnsForEachCase(null);
+warnsForEachCase(new stdClass());

@@ -133,22 +133,6 @@ impl Converter<'_> {
         written_name(&self.source[span.range()], span)
     }
 
-    /// Grows `span` back to the nearest doc comment, if only blanks and comments lie between them.
-    fn with_doc_comment(&self, declaration: Span) -> Span {
-        let before = self.trivia.partition_point(|trivia| span(trivia).start < declaration.start);
-        let mut start = declaration.start;
-        for trivia in self.trivia[..before].iter().rev() {
-            if span(trivia).end != start {
-                break;
-            }
-            start = span(trivia).start;
-            if trivia.kind == mago::TriviaKind::DocBlockComment && trivia.value[3].is_ascii_whitespace() {
-                return Span::new(start, declaration.end);
-            }
-        }
-        declaration
-    }
-
     pub(super) fn class(&mut self, class: &mago::Class) -> Class {
         Class {
             modifiers: modifiers(&class.modifiers),

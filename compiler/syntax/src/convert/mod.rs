@@ -1,10 +1,13 @@
 //! mago's tree to ours.
 
 mod declaration;
+mod doc_comment;
 mod expression;
 mod operator;
 mod statement;
 mod string;
+
+use std::collections::BTreeSet;
 
 use mago_syntax::ast as mago;
 use php_aot_diagnostics::{Diagnostic, Span};
@@ -14,15 +17,27 @@ use crate::{MAX_CHAIN, span};
 
 /// `program` may have been parsed from a respelling of `source`.
 pub fn file(program: &mago::Program, source: &[u8]) -> Result<File, Vec<Diagnostic>> {
-    let mut converter =
-        Converter { source, trivia: program.trivia.as_slice(), depth: 0, halted: false, errors: Vec::new() };
+    let mut converter = Converter {
+        source,
+        trivia: program.trivia.as_slice(),
+        distant_doc_comments: BTreeSet::new(),
+        depth: 0,
+        halted: false,
+        errors: Vec::new(),
+    };
     let statements = converter.statements(program.statements.as_slice());
-    if converter.errors.is_empty() { Ok(File { statements }) } else { Err(converter.errors) }
+    let distant_doc_comments = converter.distant_doc_comments.into_iter().collect();
+    if converter.errors.is_empty() {
+        Ok(File { statements, distant_doc_comments })
+    } else {
+        Err(converter.errors)
+    }
 }
 
 struct Converter<'a> {
     source: &'a [u8],
     trivia: &'a [mago::Trivia<'a>],
+    distant_doc_comments: BTreeSet<Span>,
     /// At least the number of expressions around the current one.
     depth: usize,
     halted: bool,
