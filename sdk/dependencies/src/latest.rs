@@ -57,8 +57,8 @@ impl Session<'_> {
     /// For each package, the newest version that suits the platform and the minimum stability.
     pub fn latest(&self, packages: &[&Package], step: Step) -> Result<Vec<Option<Package>>> {
         let (sources, stabilities) = (self.sources()?, self.stabilities());
-        let wanted = |name| Wanted { name, with_branches: stabilities.least_for(name) == Stability::Dev };
-        let all: Vec<_> = packages.iter().map(|package| wanted(Name::new(&package.name))).collect();
+        let all: Vec<_> =
+            packages.iter().map(|package| stabilities.wanted(Name::new(&package.name))).collect();
         // This fetches all of the metadata at once.
         sources.repositories.load(&all, |_| false)?;
         let latest = |(package, Wanted { name, .. }): (&&Package, Wanted)| {

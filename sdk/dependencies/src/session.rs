@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
-use php_aot_installer::{InstallOptions, Installer};
+use anyhow::{Result, ensure};
+use php_aot_installer::{Autoloader, InstallOptions, Installed, Installer};
 use php_aot_manifest::{Object, Project};
 use php_aot_package::{Lock, Package, RootPackage};
 use php_aot_registry_client::Client;
@@ -12,7 +12,7 @@ use php_aot_repository::{
 };
 use php_aot_resolver::{Chosen, Preference, Resolver, Stabilities};
 use php_aot_scripts::{Scripts, check_plugins};
-use php_aot_support::{Reporter, files};
+use php_aot_support::{Reporter, Silent, files};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -25,6 +25,8 @@ pub struct Options {
     pub no_blocking: bool,
     /// End with a look at the advisories.
     pub audit: bool,
+    /// Fail if a class of the project is not where its PSR rule looks.
+    pub strict_psr: bool,
     pub offline: bool,
     pub ignored: IgnoredPlatform,
 }
@@ -169,8 +171,19 @@ impl<'a> Session<'a> {
         let Self { project, root, client, reporter, .. } = self;
         let mut options = self.options.install.clone();
         options.autoload.ignored_platform.clone_from(&self.options.ignored.0);
-        Installer { project, root, client, scripts: &self.scripts(), reporter: *reporter }
-            .install(lock, &options)
+        let (scripts, reporter) = (&self.scripts(), *reporter);
+        let is_optimized = options.autoload.with_settings(&project.config).optimize;
+        ensure!(
+            is_optimized || !self.options.strict_psr,
+            "--strict-psr-autoloader needs --optimize-autoloader"
+        );
+        Installer { project, root, client, scripts, reporter }.install(lock, &options)?;
+        if self.options.strict_psr && !options.dry_run {
+            let autoloader = Autoloader { project, root, scripts, reporter: &Silent };
+            let report = autoloader.check(&Installed::read(project)?, !options.no_dev, &options.autoload)?;
+            ensure!(report.misplaced == 0, "some classes are not where their PSR rules look for them");
+        }
+        Ok(())
     }
 
     pub(crate) fn warn_of_abandoned(&self, lock: &Lock) {

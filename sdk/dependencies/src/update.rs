@@ -1,5 +1,7 @@
 //! `update`: resolves the requirements, writes the lock, and installs it.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail};
 use foldhash::HashSet;
 use php_aot_installer::{InstallOptions, Installed};
@@ -39,6 +41,10 @@ impl Session<'_> {
         let lock = self.resolve(request, old.as_ref(), &sources)?;
         if let Some(old) = &old {
             self.explain_standstill(request, old, &lock, &sources)?;
+        }
+        if self.project.config.flag("bump-after-update", false) {
+            self.reporter
+                .warn("php-aot does not raise the manifest's constraints, as `bump-after-update` asks");
         }
         self.apply(old.as_ref(), &lock, &sources)
     }
@@ -91,6 +97,13 @@ impl Session<'_> {
         let UpdateRequest { packages: unlock, reach, .. } = request;
         let scope =
             Scope { locked: &locked, unlock, reach: *reach, limits: &limits, aliases: &self.root.aliases };
+        if unlock.is_empty() {
+            // Most of what was locked will be wanted again, and asking at once saves a round trip for each
+            // level of dependencies. What fails here and matters fails again below.
+            let wanted: Vec<_> =
+                locked.iter().map(|it| resolver.stabilities.wanted(it.release.name)).collect();
+            let _ = sources.repositories.load(&wanted, |_| false);
+        }
         let solution = resolver.resolve(&all, &scope)?;
         let needed = if self.project.manifest.package.require_dev.is_empty() {
             solution.clone()
@@ -100,28 +113,37 @@ impl Session<'_> {
         let needed: HashSet<Name> = needed.iter().map(|it| it.release.name).collect();
 
         let mut lock = self.empty_lock(&resolver.preference);
-        for Chosen { release, root_aliases } in &solution {
-            let mut package = release.package()?;
-            let was = old.and_then(|old| old.all_packages().find(|it| it.name == package.name));
-            let is_held = locked.iter().any(|it| std::sync::Arc::ptr_eq(&it.release, release));
-            if let Some(reference) = self.root.references.get(&package.name).filter(|_| !is_held) {
-                package.pin_to(reference);
-            }
-            if let Some(was) = was.filter(|_| request.keep_versions) {
-                package = was.with_hosts_of(package);
-            }
-            if !root_aliases.is_empty() || release.branch_alias.is_some() {
+        for chosen in &solution {
+            let is_held = locked.iter().any(|it| Arc::ptr_eq(&it.release, &chosen.release));
+            let package = self.to_lock(chosen, is_held, old.filter(|_| request.keep_versions))?;
+            if !chosen.root_aliases.is_empty() || chosen.release.branch_alias.is_some() {
                 lock.aliases
                     .extend(self.root.aliases.iter().filter(|it| it.package == package.name).cloned());
             }
-            if needed.contains(&release.name) { &mut lock.packages } else { &mut lock.dev_packages }
-                .push(package);
+            let section = if needed.contains(&chosen.release.name) {
+                &mut lock.packages
+            } else {
+                &mut lock.dev_packages
+            };
+            section.push(package);
         }
         lock.aliases.sort_by(|a, b| a.package.cmp(&b.package));
         for packages in [&mut lock.packages, &mut lock.dev_packages] {
             packages.sort_by(|a, b| a.pretty_name.cmp(&b.pretty_name));
         }
         Ok(lock)
+    }
+
+    /// A package's entry. If `kept` has the package, only its hosts are new.
+    fn to_lock(&self, chosen: &Chosen, is_held: bool, kept: Option<&Lock>) -> Result<Package> {
+        let mut package = chosen.release.package()?;
+        if let Some(reference) = self.root.references.get(&package.name).filter(|_| !is_held) {
+            package.pin_to(reference);
+        }
+        Ok(match kept.and_then(|lock| lock.all_packages().find(|it| it.name == package.name)) {
+            Some(old) => old.with_hosts_of(package),
+            None => package,
+        })
     }
 
     fn preference(&self, request: &UpdateRequest, locked: &[Chosen]) -> Preference {

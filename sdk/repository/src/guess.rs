@@ -5,15 +5,52 @@ use std::path::Path;
 use php_aot_manifest::Object;
 use php_aot_package::GuessedVersion;
 use php_aot_registry_client::git2::{Oid, Repository, RepositoryOpenFlags};
+use php_aot_registry_client::{cache_folder, cache_key};
+use php_aot_support::{Snapshot, files};
 use php_aot_versions::Version;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use walkdir::{DirEntry, WalkDir};
 
 const MAIN_BRANCHES: [&str; 10] =
     ["master", "main", "latest", "next", "current", "support", "tip", "trunk", "default", "develop"];
 
 /// The branch or tag that is checked out in `folder`. A feature branch counts as the one it came from.
 pub fn guess_version(folder: &Path, manifest: &Object) -> Option<GuessedVersion> {
-    guess(folder, manifest).map(|(version, _)| version)
+    let git = folder.ancestors().map(|folder| folder.join(".git")).find(|git| git.exists())?;
+    // Starting libgit2 reads the system's certificates, which takes longer than an install with nothing to
+    // do. So the answer is kept until a reference changes, which changes the folder that it is in.
+    let identity = format!("{:?}", (folder, std::env::var_os("GIT_CEILING_DIRECTORIES")));
+    let entry = cache_folder()
+        .ok()
+        .filter(|_| git.is_dir())
+        .map(|it| it.join("versions-v1").join(cache_key(&identity)));
+    let manifest_key = cache_key(&format!("{manifest:?}"));
+    let kept =
+        entry.as_ref().and_then(|entry| serde_json::from_slice::<Kept>(&std::fs::read(entry).ok()?).ok());
+    let kept = kept
+        .filter(|kept| kept.manifest_key == manifest_key && kept.references.is_current())
+        .unwrap_or_else(|| {
+            let folders =
+                WalkDir::new(git.join("refs")).into_iter().flatten().filter(|it| it.file_type().is_dir());
+            let files = ["HEAD", "packed-refs"].map(|name| git.join(name));
+            let references = Snapshot::of(files.into_iter().chain(folders.map(DirEntry::into_path)));
+            let answer =
+                guess(folder, manifest).map(|(it, _)| [it.version.to_string(), it.pretty_version, it.commit]);
+            let kept = Kept { manifest_key, references, answer };
+            // Without the entry, the next run only asks git again.
+            let _ = entry.zip(serde_json::to_vec(&kept).ok()).map(|(entry, json)| files::write(&entry, json));
+            kept
+        });
+    let [version, pretty_version, commit] = kept.answer?;
+    Some(GuessedVersion { version: Version::normal(version), pretty_version, commit })
+}
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    manifest_key: String,
+    references: Snapshot,
+    answer: Option<[String; 3]>,
 }
 
 /// Also gives the feature branch's own version, where that differs.
@@ -43,7 +80,6 @@ pub(crate) fn guess(folder: &Path, manifest: &Object) -> Option<(GuessedVersion,
 }
 
 pub(crate) fn repository_around(folder: &Path) -> Option<Repository> {
-    // Starting libgit2 is not free, so it is spared where there is plainly nothing to find.
     folder.ancestors().find(|folder| folder.join(".git").exists())?;
     let ceilings = std::env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
     Repository::open_ext(folder, RepositoryOpenFlags::empty(), std::env::split_paths(&ceilings)).ok()

@@ -14,6 +14,7 @@ mod policy;
 mod release;
 mod remote;
 mod repositories;
+mod search;
 mod vcs;
 
 pub use guess::guess_version;
@@ -22,4 +23,5 @@ pub use notice::{ABANDONED, ADVISORIES, Notice};
 pub use platform::{IgnoredPlatform, Platform};
 pub use policy::{Occasion, Policy, Verdict};
 pub use release::Release;
-pub use repositories::{Found, Repositories, SearchHit, SearchMode, Wanted};
+pub use repositories::{Found, Repositories, Wanted};
+pub use search::{SearchHit, SearchMode};

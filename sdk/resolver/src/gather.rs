@@ -6,8 +6,8 @@ use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use php_aot_package::matches_pattern;
-use php_aot_repository::{Link, Name, Release, Spec, Wanted};
-use php_aot_versions::{Constraint, Stability};
+use php_aot_repository::{Link, Name, Release, Spec};
+use php_aot_versions::Constraint;
 
 use crate::pool::{Entry, Excluded, Exclusion, Role};
 use crate::{Chosen, Reach, Resolver, Scope};
@@ -113,8 +113,7 @@ impl Gatherer<'_> {
     fn load_wave(&mut self) -> Result<()> {
         let stabilities = &self.resolver.stabilities;
         let wave = std::mem::take(&mut self.next);
-        let wanted = |&name| Wanted { name, with_branches: stabilities.least_for(name) == Stability::Dev };
-        let wanted: Vec<_> = wave.keys().map(wanted).collect();
+        let wanted: Vec<_> = wave.keys().map(|name| stabilities.wanted(*name)).collect();
         self.covered.extend(wave);
         let (covered, taken) = (&self.covered, &self.taken);
         let accepts = |release: &Release| {

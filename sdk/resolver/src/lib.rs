@@ -19,7 +19,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use foldhash::HashMap;
 use php_aot_package::{Alias, RootAlias};
-use php_aot_repository::{IgnoredPlatform, Link, Name, Platform, Policy, Release, Repositories};
+use php_aot_repository::{IgnoredPlatform, Link, Name, Platform, Policy, Release, Repositories, Wanted};
 use php_aot_support::Reporter;
 use php_aot_versions::{Stability, Version};
 
@@ -62,6 +62,11 @@ pub struct Stabilities {
 impl Stabilities {
     pub fn least_for(&self, name: Name) -> Stability {
         self.flags.get(&name).copied().unwrap_or(self.minimum)
+    }
+
+    /// What to ask the repositories for.
+    pub fn wanted(&self, name: Name) -> Wanted {
+        Wanted { name, with_branches: self.least_for(name) == Stability::Dev }
     }
 
     pub fn allow(&self, name: Name, version: &Version) -> bool {

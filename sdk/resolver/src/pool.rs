@@ -148,7 +148,7 @@ impl Pool {
                 });
             }
         }
-        Ok(Self { candidates, by_name: HashMap::default(), excluded }).map(Self::indexed)
+        Ok(Self { candidates, by_name: HashMap::default(), excluded }.indexed())
     }
 
     fn indexed(mut self) -> Self {
@@ -168,14 +168,13 @@ impl Pool {
 
     /// Keeps the releases whose own candidate is marked, with their aliases.
     pub fn retain(mut self, keeps: &[bool]) -> Self {
-        let mut next = 0;
-        let old = std::mem::take(&mut self.candidates);
-        for (id, candidate) in
-            (0..).zip(old).filter(|(_, candidate): &(Id, _)| keeps[candidate.real as usize])
-        {
-            self.candidates.push(Candidate { real: next + candidate.real - id, ..candidate });
-            next += 1;
-        }
+        let old = (0..).zip(std::mem::take(&mut self.candidates));
+        let kept = old.filter(|(_, candidate): &(Id, _)| keeps[candidate.real as usize]);
+        let moved = |(new, (old, candidate)): (Id, (Id, Candidate))| Candidate {
+            real: new + candidate.real - old,
+            ..candidate
+        };
+        self.candidates = (0..).zip(kept).map(moved).collect();
         self.indexed()
     }
 

@@ -138,3 +138,18 @@ fn a_build_first_installs_what_is_missing() {
     build();
     assert!(project.read("vendor/composer/autoload_psr4.php").contains("Fresh"));
 }
+
+#[test]
+fn the_projects_own_version_follows_git() {
+    let project = project(&[], &[]);
+    let version = |steps: &[&str]| {
+        steps.iter().for_each(|step| drop(project.git(".", step)));
+        project.tool("tree").succeeds().stdout.split(' ').nth(1).unwrap().trim().to_owned()
+    };
+    assert_eq!(version(&["init -q -b main"]), "1.0.0+no-version-set");
+    assert_eq!(version(&["commit -q --allow-empty -m One"]), "dev-main");
+    assert_eq!(version(&["checkout -q -b 2.x"]), "2.x-dev");
+    assert_eq!(version(&["commit -q --allow-empty -m Two", "checkout -q -b fix/typo"]), "2.x-dev");
+    assert_eq!(version(&["checkout -q --detach"]), "2.x-dev");
+    assert_eq!(version(&["tag v2.1.0"]), "v2.1.0");
+}

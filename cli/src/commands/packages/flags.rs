@@ -54,6 +54,9 @@ pub struct InstallFlags {
     /// Load classes from the class map only; implies --optimize-autoloader
     #[arg(short = 'a', long)]
     classmap_authoritative: bool,
+    /// Fail if a class of the project is not where its PSR rule looks; needs --optimize-autoloader
+    #[arg(long = "strict-psr-autoloader")]
+    strict_psr: bool,
     /// Remember in APCu where classes are
     #[arg(long)]
     apcu_autoloader: bool,
@@ -100,12 +103,13 @@ impl InstallFlags {
             },
             ..InstallOptions::default()
         };
-        let Self { no_scripts, no_plugins, no_blocking, offline, .. } = self;
+        let Self { no_scripts, no_plugins, no_blocking, strict_psr, offline, .. } = self;
         Options {
             install,
             no_scripts,
             no_plugins,
             no_blocking,
+            strict_psr,
             offline,
             ignored: self.platform.ignored(),
             ..Options::default()
@@ -173,6 +177,11 @@ pub struct Selection {
     /// Use only what is in the cache
     #[arg(long)]
     offline: bool,
+    /// Accepted as Composer accepts it; a question runs neither plugins nor scripts
+    #[arg(long, hide = true)]
+    no_plugins: bool,
+    #[arg(long, hide = true)]
+    no_scripts: bool,
 }
 
 impl Selection {

@@ -68,7 +68,9 @@ impl Validate {
         session.platform()?;
         session.repositories()?;
 
-        let is_published = manifest.package.kind.as_deref() != Some("project") && !self.no_check_publish;
+        let is_application =
+            manifest.document.format == Format::Toml && manifest.package.kind.as_deref() == Some("project");
+        let is_published = !is_application && !self.no_check_publish;
         let (mut errors, mut warnings) = (Vec::new(), manifest.warnings.len());
         for remark in manifest_remarks(manifest).into_iter().chain(session.lock_remarks()?) {
             match remark.topic {
