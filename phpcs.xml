@@ -5,14 +5,15 @@
     <exclude-pattern type="relative">^target/</exclude-pattern>
     <!-- The way these files are written is what they test. -->
     <exclude-pattern>tests/language/source/</exclude-pattern>
+    <exclude-pattern>benches/apps/*/input/</exclude-pattern>
 
     <rule ref="PSR12"/>
 
-    <!-- A test is one file that declares things and then uses them. -->
+    <!-- A test or a kernel is one file that declares things and then uses them. -->
     <rule ref="PSR1.Files.SideEffects">
-        <exclude-pattern>/tests/</exclude-pattern>
+        <exclude-pattern>/(tests|benches)/</exclude-pattern>
     </rule>
     <rule ref="PSR1.Classes.ClassDeclaration">
-        <exclude-pattern>/tests/</exclude-pattern>
+        <exclude-pattern>/(tests|benches)/</exclude-pattern>
     </rule>
 </ruleset>
