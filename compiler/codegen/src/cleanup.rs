@@ -29,7 +29,7 @@ impl Emitter<'_> {
     }
 
     /// Unfinished calls go first, from the innermost, each after its arguments. Then the rest, from the oldest.
-    fn in_zends_order(&self, mut values: &[Value]) -> Vec<Value> {
+    pub fn in_zends_order(&self, mut values: &[Value]) -> Vec<Value> {
         let is_call = |&it: &Value| matches!(self.function.values[it].shape, Shape::Callee | Shape::OpenCall);
         let mut ordered = Vec::new();
         while let Some(call) = values.iter().rposition(is_call) {

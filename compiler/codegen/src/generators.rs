@@ -6,8 +6,14 @@ use php_aot_ir::{Block, Cfg, Function, Shape, Table, Value};
 
 use crate::function::Emitter;
 
-/// A function, its object, and its closure.
-const SLOTS_OF_A_CALLEE: usize = 3;
+/// As `generators.h` lays a value out.
+fn slots_of(shape: Shape) -> usize {
+    match shape {
+        Shape::Callee => 3,
+        Shape::OpenCall => 5,
+        _ => 1,
+    }
+}
 
 #[derive(Default)]
 pub struct Suspensions {
@@ -56,8 +62,10 @@ impl Suspensions {
 impl Emitter<'_> {
     /// Returns through `helper` at the instruction `index`, and goes on after it when resumed.
     pub fn suspend(&mut self, helper: &str, index: usize) {
-        let mut live = self.suspensions.live_before(self.function, self.block, index);
-        live.extend(&self.owned);
+        // In this order Zend frees the slots of a dropped generator, and open calls leave the VM's stack.
+        let mut live = self.in_zends_order(&self.owned);
+        let needed = self.suspensions.live_before(self.function, self.block, index);
+        live.extend(needed.into_iter().filter(|value| !self.owned.contains(value)));
         let (mut used, mut spills) = (0, Vec::new());
         for value in live {
             let shape = self.function.values[value].shape;
@@ -69,7 +77,7 @@ impl Emitter<'_> {
                 self.slots.in_frame.len() + used,
                 self.name(value)
             ));
-            used += if shape == Shape::Callee { SLOTS_OF_A_CALLEE } else { 1 };
+            used += slots_of(shape);
         }
         self.suspensions.spill_count = self.suspensions.spill_count.max(used);
         self.suspensions.count += 1;
@@ -78,7 +86,7 @@ impl Emitter<'_> {
         spills.iter().for_each(|rest| self.statement(format!("spill{rest}")));
         self.statement(format!("return {helper}(frame, {number});"));
         self.label(&format!("resume{number}"));
-        spills.iter().for_each(|rest| self.statement(format!("restore{rest}")));
+        spills.iter().rev().for_each(|rest| self.statement(format!("restore{rest}")));
         self.forget_line();
     }
 }

@@ -13,6 +13,10 @@ impl Span {
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
     }
+
+    pub fn contains(self, offset: u32) -> bool {
+        (self.start..self.end).contains(&offset)
+    }
 }
 
 /// Maps offsets to lines as PHP counts them: `\n`, `\r\n` and a lone `\r` each end one.

@@ -94,9 +94,7 @@ impl<'a> Lowerer<'a> {
             return Operand::Owned(self.ir.value(op, &operands, bound));
         }
         let call = self.open_call(callee, &operands[1..]);
-        self.open_calls += 1;
         arguments[positional..].iter().for_each(|argument| self.send(call, argument));
-        self.open_calls -= 1;
         self.ir.line = line;
         let result = self.finish_call(call, keeps_reference);
         Operand::Owned(self.ir.restrict(result, bound))

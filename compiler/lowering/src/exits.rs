@@ -1,11 +1,7 @@
 //! Leaving statements early: `break`, `continue`, `goto` and `return`.
 
-use std::collections::HashMap;
-
 use php_aot_diagnostics::Span;
 use php_aot_ir::{Block, Terminator, Value, Variable};
-use php_aot_syntax::ast::{Class, Expression, Function, Identifier, Statement, StatementKind};
-use php_aot_syntax::walk::{Visitor, walk_statement, walk_statements};
 
 use crate::Lowerer;
 use crate::operand::Operand;
@@ -42,48 +38,6 @@ pub struct Loop {
     pub owned: Option<Value>,
 }
 
-#[derive(Default)]
-pub struct Labels<'a>(HashMap<&'a [u8], Label>);
-
-#[derive(Default)]
-struct Label {
-    offset: u32,
-    gotos: Vec<Span>,
-    block: Option<Block>,
-}
-
-impl<'a> Labels<'a> {
-    pub fn of(statements: &'a [Statement]) -> Self {
-        let mut labels = Self::default();
-        walk_statements(&mut labels, statements);
-        labels
-    }
-
-    fn named(&mut self, name: &'a Identifier) -> &mut Label {
-        self.0.entry(&name.text).or_default()
-    }
-}
-
-impl<'a> Visitor<'a> for Labels<'a> {
-    fn statement(&mut self, statement: &'a Statement) {
-        match &statement.kind {
-            StatementKind::Label(name) => self.named(name).offset = name.span.start,
-            StatementKind::Goto(name) => self.named(name).gotos.push(name.span),
-            _ => walk_statement(self, statement),
-        }
-    }
-
-    fn expression(&mut self, _: &'a Expression) {}
-    fn function(&mut self, _: &'a Function) {}
-    fn class(&mut self, _: &'a Class) {}
-}
-
-impl Scope {
-    fn contains(&self, offset: u32) -> bool {
-        (self.span.start..self.span.end).contains(&offset)
-    }
-}
-
 impl<'a> Lowerer<'a> {
     /// Lowers a part of the code inside a scope, and gives the scope as that has left it.
     pub(crate) fn within(&mut self, span: Span, kind: ScopeKind, lower: impl FnOnce(&mut Self)) -> ScopeKind {
@@ -100,10 +54,9 @@ impl<'a> Lowerer<'a> {
             self.ir.handler = scope.outer_handler;
             match &mut scope.kind {
                 ScopeKind::BeforeFinally { entry, selector, continuations } => {
-                    let (entry, selector, number) = (*entry, *selector, self.ir.index(continuations.len()));
+                    let (entry, selector, number) = (*entry, *selector, continuations.len());
                     continuations.push(next);
-                    self.bind(selector, number);
-                    self.ir.jump(entry);
+                    self.jump_selecting(entry, selector, number);
                     self.ir.enter(next);
                 }
                 ScopeKind::Guarded | ScopeKind::Loop(Loop { owned: None, .. }) => self.ir.fall_into(next),
@@ -143,23 +96,9 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    fn label_block(&mut self, name: &'a Identifier) -> Block {
-        *self.labels.named(name).block.get_or_insert_with(|| self.ir.block())
-    }
-
-    pub(crate) fn label(&mut self, name: &'a Identifier) {
-        let gotos = &self.labels.named(name).gotos;
-        let enters_scope = |goto: &&Span| self.scopes.iter().any(|scope| !scope.contains(goto.start));
-        if let Some(&goto) = gotos.iter().find(enters_scope) {
-            self.refuse(goto, "`goto` into a `try` statement");
-        }
-        let block = self.label_block(name);
-        self.ir.fall_into(block);
-    }
-
-    pub(crate) fn goto(&mut self, name: &'a Identifier) {
-        let (block, offset) = (self.label_block(name), self.labels.named(name).offset);
-        let depth = self.scopes.iter().take_while(|scope| scope.contains(offset)).count();
-        self.leave(depth, |this| this.repeat(block));
+    /// Leaves the scopes that `offset` is outside of, and goes on at `target`.
+    pub(crate) fn leave_for(&mut self, offset: u32, target: Block) {
+        let depth = self.scopes.iter().take_while(|scope| scope.span.contains(offset)).count();
+        self.leave(depth, |this| this.repeat(target));
     }
 }

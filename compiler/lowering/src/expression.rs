@@ -118,8 +118,8 @@ impl<'a> Lowerer<'a> {
                 Operand::Lasting(self.ir.null())
             }
             E::Include(kind, operand) => self.include(*kind, operand),
-            E::Yield { key, value } => self.yield_value(expression, key.as_deref(), value.as_deref()),
-            E::YieldFrom(inner) => self.yield_from(expression, inner),
+            E::Yield { key, value } => self.yield_value(key.as_deref(), value.as_deref()),
+            E::YieldFrom(inner) => self.yield_from(inner),
             E::Int(_) | E::Float(_) | E::String(_) => unreachable!("a literal is a constant"),
             E::Assign { .. }
             | E::AssignReference { .. }
@@ -317,12 +317,7 @@ impl<'a> Lowerer<'a> {
         self.apply(helper::INCLUDE, &[operand, kind])
     }
 
-    fn yield_value(
-        &mut self,
-        whole: &Expression,
-        key: Option<&'a Expression>,
-        value: Option<&'a Expression>,
-    ) -> Operand {
+    fn yield_value(&mut self, key: Option<&'a Expression>, value: Option<&'a Expression>) -> Operand {
         let key = key.map(|key| self.expression(key));
         let value = match value {
             Some(value) if self.returns_reference() && is_variable(value) => self.reference_or_value(value),
@@ -336,15 +331,15 @@ impl<'a> Lowerer<'a> {
             Some(key) => self.own(key),
             None => self.ir.undefined(),
         };
-        let number = self.add_yield(whole, false);
+        let number = self.add_yield(false);
         self.ir.run(helper::YIELD_VALUE, &[number, key, value]);
         self.ir.effect(Op::Suspend, &[]);
         self.apply(helper::RESUMED, &[])
     }
 
-    fn yield_from(&mut self, whole: &Expression, inner: &'a Expression) -> Operand {
+    fn yield_from(&mut self, inner: &'a Expression) -> Operand {
         let inner = self.owned(inner);
-        let number = self.add_yield(whole, true);
+        let number = self.add_yield(true);
         let has_more = self.ir.call(helper::YIELD_FROM, &[number, inner]);
         self.choose_by(has_more, |this, has_more| {
             if has_more {
@@ -354,10 +349,7 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    fn add_yield(&mut self, whole: &Expression, delegates: bool) -> Value {
-        if self.open_calls > 0 {
-            self.refuse(whole.span, "`yield` in a named or spread argument");
-        }
+    fn add_yield(&mut self, delegates: bool) -> Value {
         self.ir.function.yields.push((self.ir.line, delegates));
         self.ir.index(self.ir.function.yields.len() - 1)
     }

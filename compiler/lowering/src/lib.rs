@@ -13,6 +13,7 @@ mod class;
 mod condition;
 mod exits;
 mod expression;
+mod labels;
 mod loops;
 mod operand;
 mod path;
@@ -30,9 +31,10 @@ use php_aot_semantic::outline::{Body, BodyKind};
 use php_aot_semantic::{Constant, Evaluator, Namespace};
 use php_aot_syntax::ast::{self, Expression};
 
-use exits::{Labels, Scope};
+use exits::Scope;
+use labels::Labels;
 
-/// Fails, with the reason, on the few constructs that have to stay bytecode.
+/// Fails, with the reason, on what the parser takes but this version of PHP does not.
 pub fn lower<'a>(
     file: &'a Evaluator<'a>,
     source: &'a [u8],
@@ -58,7 +60,6 @@ pub fn lower<'a>(
         scopes: Vec::new(),
         labels: Labels::default(),
         short_circuit: None,
-        open_calls: 0,
         refusal: None,
     };
     lowerer.whole_body();
@@ -79,8 +80,6 @@ struct Lowerer<'a> {
     labels: Labels<'a>,
     /// Where `?->` goes on null, and what the chain then gives.
     short_circuit: Option<(Block, Value)>,
-    /// How many calls have their frames on the VM's stack, where a generator cannot leave them.
-    open_calls: usize,
     refusal: Option<Diagnostic>,
 }
 

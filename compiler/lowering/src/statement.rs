@@ -9,7 +9,7 @@ use php_aot_semantic::outline::directive;
 use php_aot_syntax::ast::{Expression, Identifier, Statement, StatementKind as S};
 
 use crate::Lowerer;
-use crate::exits::Labels;
+use crate::labels::Labels;
 
 /// Zend emits no tick right after another.
 fn ends_with_statement(statement: &Statement) -> bool {

@@ -36,7 +36,7 @@ impl<'a> Lowerer<'a> {
         let scope = ScopeKind::BeforeFinally { entry, selector, continuations: vec![end, rethrow] };
         let scope = self.guard(Span::new(span.start, finally_span.start), scope, |this| {
             this.try_catch(body, catches);
-            this.run_finally(entry, selector, FALLS_THROUGH);
+            this.jump_selecting(entry, selector, FALLS_THROUGH);
         });
         let is_exiting = self.ir.call(helper::IS_EXITING, &[]);
         let is_thrown = self.ir.continue_if(is_exiting);
@@ -44,7 +44,7 @@ impl<'a> Lowerer<'a> {
         self.ir.enter(is_thrown);
         let exception = self.ir.call(helper::TAKE_EXCEPTION, &[]);
         self.bind(pending, exception);
-        self.run_finally(entry, selector, RETHROWS);
+        self.jump_selecting(entry, selector, RETHROWS);
 
         self.ir.enter(entry);
         let finished = self.ir.block();
@@ -71,10 +71,11 @@ impl<'a> Lowerer<'a> {
         self.ir.enter(end);
     }
 
-    fn run_finally(&mut self, entry: Block, selector: Variable, continuation: usize) {
-        let number = self.ir.index(continuation);
+    /// Jumps to code that several paths share, and that goes on by the number in `selector`.
+    pub(crate) fn jump_selecting(&mut self, target: Block, selector: Variable, number: usize) {
+        let number = self.ir.index(number);
         self.bind(selector, number);
-        self.ir.jump(entry);
+        self.ir.jump(target);
     }
 
     fn try_catch(&mut self, body: &'a [Statement], catches: &'a [Catch]) {
@@ -124,13 +125,12 @@ impl<'a> Lowerer<'a> {
 
     /// Lowers code, which must end in a jump, under a new handler. Then goes on in that handler.
     fn guard(&mut self, span: Span, scope: ScopeKind, lower: impl FnOnce(&mut Self)) -> ScopeKind {
-        let (body, handler, outer_handler) = (self.ir.block(), self.ir.block(), self.ir.handler);
-        self.ir.terminate(Terminator::Try { body, handler });
+        let (handler, outer_handler) = (self.ir.block(), self.ir.handler);
         let earlier_changes = self.changed.len();
         let scope = self.within(span, scope, |this| {
-            this.ir.handler = Some(handler);
-            this.ir.enter(body);
+            let entrances = this.enter_try(span, handler);
             lower(this);
+            this.labels.leave_try(entrances);
         });
         self.ir.handler = outer_handler;
         self.ir.enter(handler);

@@ -1,7 +1,7 @@
 // Generators. Their variables are all in the frame, which Zend's Generator object owns.
 #pragma once
 
-#include "callees.h"
+#include "arguments.h"
 #include "control.h"
 #include "iteration.h"
 
@@ -29,9 +29,12 @@ void spill(Frame* frame, uint32_t index, Iteration iteration);
 void restore(Frame* frame, uint32_t index, Iteration& iteration);
 void spill(Frame* frame, uint32_t index, Instance instance);
 void restore(Frame* frame, uint32_t index, Instance& instance);
-// This takes three slots.
+// This takes three slots: the function, its object and its closure.
 void spill(Frame* frame, uint32_t index, Callee callee);
 void restore(Frame* frame, uint32_t index, Callee& callee);
+// This takes five: the arguments by position, the callee's, and the arguments by name.
+void spill(Frame* frame, uint32_t index, OpenCall call);
+void restore(Frame* frame, uint32_t index, OpenCall& call);
 
 template <class Plain>
     requires(sizeof(Plain) <= sizeof(zend_long))

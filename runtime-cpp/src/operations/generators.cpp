@@ -155,4 +155,32 @@ void restore(Frame* frame, uint32_t index, Callee& callee) {
     take(slot(frame, index + 2));
 }
 
+void spill(Frame* frame, uint32_t index, OpenCall call) {
+    uint32_t flags = ZEND_CALL_INFO(call.frame) & ~ZEND_CALL_ALLOCATED, count = ZEND_CALL_NUM_ARGS(call.frame);
+    spill(frame, index + 1, Callee{call.frame->func, Z_PTR(call.frame->This), flags});
+    Value arguments = value_of(zend_new_array(count));
+    for (uint32_t position = 0; position < count; ++position) {
+        if (Slot& sent = slot(call.frame, position)) zend_hash_index_add_new(arguments.array, position, zval_at(sent));
+    }
+    slot(frame, index) = arguments;
+    spare_word(frame, index) = count;
+    bool has_named = flags & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS;
+    slot(frame, index + 4) = has_named ? value_of(call.frame->extra_named_params) : undefined;
+    zend_vm_stack_free_call_frame(call.frame);
+}
+
+void restore(Frame* frame, uint32_t index, OpenCall& call) {
+    Callee callee;
+    restore(frame, index + 1, callee);
+    uint32_t count = spare_word(frame, index);
+    call = open_call(callee, count);
+    Value arguments = take(slot(frame, index));
+    for (uint32_t position = 0; position < count; ++position) {
+        zval* sent = zend_hash_index_find(arguments.array, position);
+        send(call, position, sent ? copy(slot_at(sent)) : undefined);
+    }
+    release(arguments);
+    call.frame->extra_named_params = take(slot(frame, index + 4)).array;
+}
+
 }  // namespace php
