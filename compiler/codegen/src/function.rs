@@ -206,6 +206,14 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// Emits a call whose callee is told that its result is not wanted.
+    pub fn without_result(&mut self, call: impl FnOnce(&mut Self)) {
+        self.statement(format!("at_line_without_result(frame, {});", self.source_line));
+        self.frame_line = Some(self.source_line);
+        call(self);
+        self.forget_line();
+    }
+
     pub fn forget_line(&mut self) {
         self.frame_line = None;
     }

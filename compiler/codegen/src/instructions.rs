@@ -40,6 +40,9 @@ impl Emitter<'_> {
                 self.set(result, Form::Bool.code(call));
             }
             Op::VerifyReturn(accepted) => self.verify_return(operands[0], accepted, result),
+            Op::Call { target: None, keeps_reference: false } if self.is_released_at(index + 1, result) => {
+                self.without_result(|this| this.call(operands, None, false, result));
+            }
             Op::Call { target, keeps_reference } => self.call(operands, target, keeps_reference, result),
             Op::Helper(helper) => {
                 let call = self.helper_call(helper, operands);
@@ -71,6 +74,11 @@ impl Emitter<'_> {
             }
             _ => {}
         }
+    }
+
+    fn is_released_at(&self, index: usize, value: Value) -> bool {
+        let instruction = self.function.blocks[self.block].instructions.get(index);
+        instruction.is_some_and(|it| matches!(it.op, Op::Release) && it.operands[0] == value)
     }
 
     pub fn copy_bits(&mut self, result: Value, value: Value) {

@@ -18,10 +18,16 @@ struct Site {
     uintptr_t extra;
 };
 
-// An instruction for each line number: Zend finds the current line in the frame's instruction.
-extern zend_op lines[];
+// Zend finds the current line in the frame's instruction. Functions such as `end` and `array_splice` look there
+// too, to see whether their result is wanted.
+struct Line {
+    zend_op with_result, without_result;
+};
 
-FAST_PATH void at_line(Frame* frame, uint32_t line) { frame->opline = lines + line; }
+extern Line lines[];
+
+FAST_PATH void at_line(Frame* frame, uint32_t line) { frame->opline = &lines[line].with_result; }
+FAST_PATH void at_line_without_result(Frame* frame, uint32_t line) { frame->opline = &lines[line].without_result; }
 FAST_PATH Slot& slot(Frame* frame, uint32_t index) { return slot_at(ZEND_CALL_VAR_NUM(frame, index)); }
 FAST_PATH void unlink(Frame* frame) { EG(current_execute_data) = frame->prev_execute_data; }
 FAST_PATH bool has_this(Frame* frame) { return Z_TYPE(frame->This) == IS_OBJECT; }

@@ -13,7 +13,7 @@
 namespace php {
 
 // `MAX_LINES` in the code generator. Only the pages that are used take memory.
-zend_op lines[1 << 22];
+Line lines[1 << 22];
 
 int native_handle;
 
@@ -139,9 +139,9 @@ void bind_if_marked(zend_op_array* function) {
 void fill_lines(uint32_t last) {
     static uint32_t filled;
     for (; filled <= last; ++filled) {
-        lines[filled] = plain_instruction(ZEND_DO_FCALL, filled);
-        // Functions such as `end` give no result if their caller seems to want none.
-        lines[filled].result_type = IS_VAR;
+        zend_op call = plain_instruction(ZEND_DO_FCALL, filled);
+        lines[filled] = {call, call};
+        lines[filled].with_result.result_type = IS_VAR;
     }
 }
 

@@ -42,3 +42,17 @@ attempt(function () use ($object) {
 });
 foreach (5 as $never) {
 }
+
+// Where the loop goes on depends on whether the result of array_splice is wanted.
+foreach ([true, false] as $isWanted) {
+    $list = range(0, 5);
+    foreach ($list as &$item) {
+        if (show($item) === 3 && count($list) === 6) {
+            if ($isWanted) {
+                show(array_splice($list, 1, 2));
+            } else {
+                array_splice($list, 1, 2);
+            }
+        }
+    }
+}
