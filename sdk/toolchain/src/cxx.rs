@@ -16,6 +16,20 @@ const LANGUAGE_FLAGS: [&str; 6] =
 const SANITIZER_FLAGS: [&str; 4] =
     ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer", "-g1"];
 
+/// Generated functions are long and full of calls, where these analyses take much time and find little.
+const OPTIMIZING_FLAGS: &[&str] = &[
+    "-O2",
+    "-fno-gcse",
+    "-fno-ipa-icf",
+    "-fno-ipa-modref",
+    "-fno-schedule-insns2",
+    "-fno-tree-pta",
+    "-fno-tree-slp-vectorize",
+    "--param=dse-max-alias-queries-per-store=16",
+    "--param=ipa-max-aa-steps=500",
+    "--param=sccvn-max-alias-queries-per-access=50",
+];
+
 #[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Mode {
     pub optimize: bool,
@@ -29,7 +43,8 @@ impl Mode {
     }
 
     pub(crate) fn flags(self) -> Vec<&'static str> {
-        [&LANGUAGE_FLAGS[..], &[if self.optimize { "-O2" } else { "-O0" }], self.sanitizer_flags()].concat()
+        [&LANGUAGE_FLAGS[..], if self.optimize { OPTIMIZING_FLAGS } else { &["-O0"] }, self.sanitizer_flags()]
+            .concat()
     }
 }
 
