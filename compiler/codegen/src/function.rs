@@ -1,20 +1,19 @@
 //! One C++ function: its declarations, its blocks and its way out.
 
-use std::collections::BTreeMap;
-
 use php_aot_ir::{Block, Cfg, Function, Ownership, Table, Value};
 use php_aot_semantic::outline::{BodyId, BodyKind};
 
-use crate::File;
 use crate::cleanup::Cleanups;
 use crate::generators::Suspensions;
 use crate::literals::Literals;
+use crate::locals::{Locals, indented};
 use crate::shortcuts::Shortcuts;
 use crate::text::quoted;
 use crate::unit::function_name;
 use crate::variables::Slots;
+use crate::{File, parts};
 
-const DECLARATIONS_PER_LINE: usize = 12;
+const SCRATCH: &str = "Value result, boxed;";
 
 pub struct Emitted {
     pub definition: String,
@@ -35,8 +34,7 @@ pub struct Emitter<'a> {
     pub slots: Slots,
     pub cleanups: Cleanups,
     pub suspensions: Suspensions,
-    /// The names of the locals, by their C++ type.
-    pub locals: BTreeMap<&'static str, Vec<String>>,
+    pub locals: Locals,
     pub site_count: usize,
     /// How many argument slots the largest call needs.
     pub call_slots: Option<usize>,
@@ -70,7 +68,7 @@ impl<'a> Emitter<'a> {
             cleanups: Cleanups::default(),
             suspensions: Suspensions::of(function, &cfg),
             cfg,
-            locals: BTreeMap::new(),
+            locals: Locals::default(),
             site_count: 0,
             call_slots: None,
             block: Function::ENTRY,
@@ -102,23 +100,28 @@ impl<'a> Emitter<'a> {
         } else if self.site_count > 0 {
             declarations.push("Site* sites = scoped_sites(frame);".into());
         }
-        definition += &self.definition(&format!("static Value {name}(Frame* frame)"), declarations);
+        self.code.insert_str(0, &self.suspensions.dispatch());
+        if parts::is_needed(&self.code) {
+            declarations.push(SCRATCH.into());
+            definition +=
+                &(self.origin() + &parts::definition(&name, &declarations, &self.locals, &self.code));
+        } else {
+            definition += &self.definition(&format!("static Value {name}(Frame* frame)"), declarations);
+        }
         Emitted { definition, descriptor: self.descriptor(&name), first_sites }
     }
 
     /// The function around the code so far.
     pub fn definition(&self, signature: &str, mut declarations: Vec<String>) -> String {
-        declarations.push("Value result, boxed;".into());
-        for (ty, names) in &self.locals {
-            declarations
-                .extend(names.chunks(DECLARATIONS_PER_LINE).map(|it| format!("{ty} {};", it.join(", "))));
-        }
-        declarations.extend(self.suspensions.dispatch());
-        let declarations: String = declarations.iter().map(|it| format!("    {it}\n")).collect();
+        declarations.push(SCRATCH.into());
+        declarations.extend(self.locals.declarations());
+        format!("{}{signature} {{\n{}{}}}\n", self.origin(), indented(&declarations), self.code)
+    }
+
+    fn origin(&self) -> String {
         let syntax = self.file.outline.bodies[self.body].function;
         let line = syntax.map_or(1, |it| self.file.lines.line(it.keyword.start));
-        let path = quoted(self.file.path.as_bytes());
-        format!("\n#line {line} {path}\n{signature} {{\n{declarations}{}}}\n", self.code)
+        format!("\n#line {line} {}\n", quoted(self.file.path.as_bytes()))
     }
 
     pub fn sites_name(&self) -> String {

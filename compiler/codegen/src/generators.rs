@@ -53,9 +53,9 @@ impl Suspensions {
     }
 
     /// The statement that goes on where the generator left off.
-    pub fn dispatch(&self) -> Option<String> {
+    pub fn dispatch(&self) -> String {
         let cases: String = (1..=self.count).map(|it| format!("    case {it}: goto resume{it};\n")).collect();
-        (self.count > 0).then(|| format!("switch (resumption(frame)) {{\n{cases}    }}"))
+        if cases.is_empty() { cases } else { format!("    switch (resumption(frame)) {{\n{cases}    }}\n") }
     }
 }
 

@@ -88,7 +88,7 @@ impl Emitter<'_> {
             (Shape::Silence, _) => "Silence",
         };
         let name = self.name(value);
-        self.locals.entry(ty).or_default().push(name);
+        self.locals.add(ty, name);
     }
 
     pub fn code(&mut self, value: Value) -> Code {

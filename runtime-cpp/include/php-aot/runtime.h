@@ -10,6 +10,7 @@
 #include "declarations.h"
 #include "generators.h"
 #include "iteration.h"
+#include "parts.h"
 #include "properties.h"
 #include "shortcuts.h"
 #include "signatures.h"
