@@ -22,7 +22,8 @@ def parse_arguments() -> argparse.Namespace:
     programs.add_argument("--reduce", type=int, default=1, metavar="N", help="shrink the first N that differ")
     programs.add_argument("--keep", type=Path, default=Path("target/fuzz"), help="where those that differ go")
 
-    sizes = checks.add_parser("huge", help="very large files build in linear time and memory")
+    sizes = checks.add_parser("huge", help="very large files")
+    sizes.add_argument("--growth", action="store_true", help="also compare each cost with that of a quarter the size")
     sizes.add_argument("--scale", type=float, default=1.0, help="a factor on every size")
     sizes.add_argument("names", nargs="*", choices=[[], *huge.INPUTS])
     return parser.parse_args()
@@ -35,6 +36,8 @@ def main() -> int:
         results = language.check(tools, options.names)
     elif options.check == "fuzz":
         results = fuzz.check(tools, range(options.seed, options.seed + options.count), options.reduce, options.keep)
+    elif options.growth:
+        results = huge.check_growth(tools, options.names, options.scale)
     else:
         results = huge.check(tools, options.names, options.scale)
     passed = failed = 0

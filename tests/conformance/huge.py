@@ -1,4 +1,4 @@
-"""Very large files. Each is built at a quarter of its size and in full, and cost must grow as size does."""
+"""Very large files. They must run as under php, and what they cost to build must grow as their size does."""
 
 import os
 import subprocess
@@ -48,11 +48,27 @@ def chain(operands: int) -> str:
     return f"function join_all($part) {{ return ''{joined}; }}\necho md5(join_all('x'));"
 
 
+def generator(steps: int) -> str:
+    """Values, handlers and resumptions that reach from one end of a long function to the other."""
+    step = """try {{
+    $total += strlen($item . (yield {n} => $total));
+    if ($total % 7 === 0) throw new Exception('at {n}');
+}} catch (Exception $error) {{
+    echo $error->getMessage(), ' on line ', $error->getLine(), "\\n";
+    $total++;
+}}
+"""
+    loop = "foreach (['a', 'bc'] as $item) {\n" + "".join(step.format(n=n) for n in range(steps)) + "}"
+    function = f"function steps($total) {{\ntry {{\n{loop}\n}} finally {{ echo 'left with ', $total; }}\n}}\n"
+    return f"{function}for ($run = steps(0), $n = 0; $n < {steps * 3 // 2}; $n++) $run->send($n);\nunset($run);"
+
+
 INPUTS: dict[str, tuple[Callable[[int], str], int]] = {
     "parser": (parser, 50_000),
     "array": (array, 5_000_000),
     "switch": (switch, 10_000),
     "chain": (chain, 5_000),
+    "generator": (generator, 1_500),
 }
 
 
@@ -77,6 +93,13 @@ def measure(tool: Tool, code: str) -> Cost:
 
 
 def check(tools: Sequence[Tool], names: Sequence[str], scale: float) -> Iterator[Result]:
+    for tool in tools:
+        for name in names or INPUTS:
+            make, size = INPUTS[name]
+            yield f"{name} ({tool.profile})", measure(tool, make(int(size * scale))).fault
+
+
+def check_growth(tools: Sequence[Tool], names: Sequence[str], scale: float) -> Iterator[Result]:
     for tool in tools:
         # This builds the runtime, which would otherwise count against the first input.
         measure(tool, "")
