@@ -6,6 +6,7 @@ use php_aot_semantic::{Builtin, Hint, Type};
 use php_aot_syntax::ast::{Argument, Arguments, Expression, ExpressionKind as E};
 
 use crate::Lowerer;
+use crate::assignment::binds_references;
 use crate::operand::Operand;
 use crate::path::{Mode, can_short_circuit, is_call, is_named, is_variable};
 
@@ -51,6 +52,7 @@ impl Signature {
 /// Whether Zend only gives a notice when it is passed by reference.
 fn is_result(argument: &Expression) -> bool {
     (is_call(argument) && !can_short_circuit(argument))
+        || matches!(&argument.kind, E::Assign { target, .. } if binds_references(target))
         || matches!(
             argument.kind,
             E::New { .. } | E::NewAnonymous { .. } | E::Include(..) | E::AssignReference { .. }

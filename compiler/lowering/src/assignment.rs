@@ -34,8 +34,7 @@ impl<'a> Lowerer<'a> {
                 self.destructure(items, value);
                 return Operand::Owned(value);
             }
-            let reference = self.reference_or_value(source);
-            self.destructure(items, reference);
+            let reference = self.destructure_by_reference(items, source);
             return self.apply(helper::DEREFERENCE, &[Operand::Owned(reference)]);
         }
         let path = self.path(target, Mode::Write);
@@ -47,6 +46,17 @@ impl<'a> Lowerer<'a> {
         let result = self.store(&path, value, is_wanted);
         self.release_path(&path);
         result
+    }
+
+    /// `[&$a] = $source`, which gives an owned reference to the source.
+    pub(crate) fn destructure_by_reference(
+        &mut self,
+        items: &'a [Option<ArrayItem>],
+        source: &'a Expression,
+    ) -> Value {
+        let reference = self.reference_or_value(source);
+        self.destructure(items, reference);
+        reference
     }
 
     /// Assigns an owned value to a variable or a pattern.

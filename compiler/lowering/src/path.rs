@@ -5,6 +5,7 @@ use php_aot_semantic::{Hint, Type, is_superglobal};
 use php_aot_syntax::ast::{Expression, ExpressionKind as E};
 
 use crate::Lowerer;
+use crate::assignment::binds_references;
 use crate::class::ClassOperand;
 use crate::operand::Operand;
 
@@ -355,6 +356,11 @@ impl<'a> Lowerer<'a> {
         {
             self.discard(expression);
             self.reference_to_variable(variable)
+        } else if let E::Assign { target, value } = &expression.kind
+            && let E::Array(items) = &target.kind
+            && binds_references(target)
+        {
+            self.destructure_by_reference(items, value)
         } else {
             self.owned(expression)
         }

@@ -48,21 +48,24 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(crate) fn match_expression(&mut self, subject: &'a Expression, arms: &'a [MatchArm]) -> Operand {
-        let (subject, line) = (self.expression(subject), self.ir.line);
+        let (mut subject, line) = (self.expression(subject), self.ir.line);
         let (unhandled, (end, result)) = (self.ir.block(), self.ir.join(Type::ANY));
         let arms: Vec<_> = arms.iter().map(|arm| (arm, self.ir.block())).collect();
         let tests: Vec<_> =
             arms.iter().flat_map(|(arm, block)| arm.tests.iter().map(|test| (test, *block))).collect();
         let default =
             arms.iter().find(|(arm, _)| arm.tests.is_empty()).map_or(unhandled, |(_, block)| *block);
+        // Zend puts such tests in a table, and so reads the subject once and does not move on to their lines.
+        let are_keys = tests
+            .iter()
+            .all(|(test, _)| matches!(self.evaluate(test), Some(Constant::Int(_) | Constant::String(_))));
+        if let (Operand::Variable(variable), true) = (subject, are_keys && tests.len() > 1) {
+            subject = Operand::Lasting(self.read_variable(variable, false));
+        }
         self.dispatch(subject, &tests, default, BinaryOperator::Identical);
 
         self.ir.enter(unhandled);
-        // Zend puts such tests in a table, and so does not move on to their lines.
-        if tests
-            .iter()
-            .all(|(test, _)| matches!(self.evaluate(test), Some(Constant::Int(_) | Constant::String(_))))
-        {
+        if are_keys {
             self.ir.line = line;
         }
         let value = match subject {

@@ -46,3 +46,8 @@ function warnsForEachCase($subject)
 
 warnsForEachCase(null);
 warnsForEachCase(new stdClass());
+
+echo match ($neverSet) {
+    1, 'two' => 'listed',
+    default => 'warned once',
+};

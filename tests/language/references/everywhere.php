@@ -34,3 +34,8 @@ $made = &ucfirst('x' . $two);
 set(notAVariable(), $two);
 show($list, $object, $copy, $two, $made);
 attempt(fn () => ('set')(1));
+
+$pair = [1, 2];
+set([&$first] = $pair);
+$byValue = static fn ($value) => $value;
+var_dump($pair, $first, $byValue([&$second] = $others), $others);
