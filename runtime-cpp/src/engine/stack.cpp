@@ -40,6 +40,14 @@ void run_task() {
     exit(task.body(task.argc, task.argv));
 }
 
+// A stack counts in full against `ulimit -v` and `ulimit -d`, used or not.
+rlim_t memory_allowed() {
+    rlimit address_space, data;
+    getrlimit(RLIMIT_AS, &address_space);
+    getrlimit(RLIMIT_DATA, &data);
+    return MIN(address_space.rlim_cur, data.rlim_cur);
+}
+
 void follow_switch(zend_fiber_context*, zend_fiber_context* to) {
     // How `zend_fiber_stack`, which is private, begins.
     struct Stack {
@@ -54,8 +62,8 @@ void follow_switch(zend_fiber_context*, zend_fiber_context* to) {
 
 void run_on_large_stack(int (*body)(int argc, char** argv), int argc, char** argv) {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
-    size_t size = main_stack_size;
-    // A limit on the address space may allow only a smaller one.
+    size_t size = MIN(main_stack_size, memory_allowed() / 4);
+    // A system that does not overcommit may allow only a smaller one.
     while ((main_stack = static_cast<char*>(mmap(nullptr, size, PROT_READ | PROT_WRITE, flags, -1, 0))) == MAP_FAILED) {
         if ((size /= 2) <= reserve) {
             perror("cannot reserve a stack");
@@ -77,9 +85,7 @@ void run_on_large_stack(int (*body)(int argc, char** argv), int argc, char** arg
 }
 
 void watch_fiber_stacks() {
-    rlimit address_space;
-    bool has_room = getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur == RLIM_INFINITY;
-    if (has_room && !INI_STR("fiber.stack_size")) EG(fiber_stack_size) = fiber_stack_size;
+    if (memory_allowed() == RLIM_INFINITY && !INI_STR("fiber.stack_size")) EG(fiber_stack_size) = fiber_stack_size;
     zend_observer_fiber_switch_register(follow_switch);
 }
 

@@ -53,3 +53,15 @@ fn an_extension_is_loaded_if_the_code_or_the_manifest_names_it() {
     folder.write("app/php-aot.toml", "[runtime]\nextensions = ['nonesuch']");
     folder.tool("run app/main.php").fails_with(&["`nonesuch`", "php -m"]);
 }
+
+#[test]
+fn stacks_leave_room_under_a_limit_on_memory() {
+    let code = "<?php
+        for ($count = 0; $count < 50; $count++) ($fibers[] = new Fiber(fn () => Fiber::suspend()))->start();
+        echo strlen(str_repeat('x', 250 << 20)) >> 20;";
+    let folder = Folder::with(&[("a.php", code)]);
+    folder.tool("build a.php -o a").succeeds();
+    for limit in ["ulimit -d 1100000 && ./a", "ulimit -v 1100000 && ./a"] {
+        assert_eq!(folder.program("/bin/sh").args(["-c", limit]).succeeds().stdout, "250");
+    }
+}
