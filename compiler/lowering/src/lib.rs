@@ -118,7 +118,9 @@ impl<'a> Lowerer<'a> {
     }
 
     fn at(&mut self, span: Span) -> u32 {
-        self.ir.line = self.file.lines.line(span.start);
+        // For Zend, a heredoc starts where its text does.
+        let is_heredoc = self.source[span.range()].starts_with(b"<<<");
+        self.ir.line = self.file.lines.line(span.start) + u32::from(is_heredoc);
         self.ir.line
     }
 

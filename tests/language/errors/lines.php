@@ -18,3 +18,10 @@ function lines($object)
 }
 
 lines(null);
+
+eval(<<<'PHP'
+    echo basename(__FILE__), "\n";
+    PHP);
+$joined = <<<TEXT
+    text
+    TEXT . [];
