@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
-use php_aot_ir::{Shape, Value};
+use php_aot_ir::{Change, Op, Shape, Value};
 
 use crate::function::Emitter;
 
@@ -21,11 +21,27 @@ impl Emitter<'_> {
         let handler = self.function.blocks[self.block].handler;
         let kept: HashSet<_> = handler.iter().flat_map(|&it| &self.ownership.at_entry[it]).collect();
         let doomed: Vec<_> = self.owned.iter().copied().filter(|value| !kept.contains(value)).collect();
+        let (mut doomed, spent) = (self.in_zends_order(&doomed), self.spent_operands());
+        doomed.sort_by_key(|value| spent.iter().position(|it| it == value).unwrap_or(spent.len()));
         let mut label = handler.map_or("unwind".into(), |handler| handler.to_string());
-        for value in self.in_zends_order(&doomed).into_iter().rev() {
+        for value in doomed.into_iter().rev() {
             label = step_label(self.cleanups.0.insert_full((value, label)).0);
         }
         label
+    }
+
+    /// The operands that are released right after the current instruction. Zend's frees them before it unwinds.
+    fn spent_operands(&self) -> Vec<Value> {
+        let instructions = &self.function.blocks[self.block].instructions[self.index..];
+        let Some((current, rest)) = instructions.split_first().filter(|it| !matches!(it.0.op, Op::Release))
+        else {
+            return Vec::new();
+        };
+        rest.iter()
+            .filter(|it| !matches!(it.op, Op::Define(_, Change::ElementWritten)))
+            .map_while(|it| matches!(it.op, Op::Release).then(|| it.operands[0]))
+            .filter(|value| current.operands.contains(value))
+            .collect()
     }
 
     /// Unfinished calls go first, from the innermost, each after its arguments. Then the rest, from the oldest.

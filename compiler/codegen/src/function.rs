@@ -38,8 +38,9 @@ pub struct Emitter<'a> {
     pub site_count: usize,
     /// How many argument slots the largest call needs.
     pub call_slots: Option<usize>,
-    /// The current block, and what is owned at this point of it.
+    /// The current block and instruction, and what is owned at that point.
     pub block: Block,
+    pub index: usize,
     pub owned: Vec<Value>,
     /// The line that the frame is known to name, here and where each block ends.
     frame_line: Option<u32>,
@@ -72,6 +73,7 @@ impl<'a> Emitter<'a> {
             site_count: 0,
             call_slots: None,
             block: Function::ENTRY,
+            index: 0,
             owned: Vec::new(),
             frame_line: None,
             frame_line_after: function.blocks.parallel(None),
@@ -139,11 +141,13 @@ impl<'a> Emitter<'a> {
         }
         data.parameters.iter().for_each(|&parameter| self.declare(parameter));
         for (index, instruction) in data.instructions.iter().enumerate() {
+            self.index = index;
             Ownership::before(instruction, &mut self.owned);
             self.source_line_is(instruction.line);
-            self.instruction(instruction, index);
+            self.instruction(instruction);
             Ownership::after(self.function, instruction, &mut self.owned);
         }
+        self.index = data.instructions.len();
         self.terminator(&data.terminator, next);
         self.frame_line_after[block] = self.frame_line;
     }

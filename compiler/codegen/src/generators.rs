@@ -60,11 +60,11 @@ impl Suspensions {
 }
 
 impl Emitter<'_> {
-    /// Returns through `helper` at the instruction `index`, and goes on after it when resumed.
-    pub fn suspend(&mut self, helper: &str, index: usize) {
+    /// Returns through `helper` at the current instruction, and goes on after it when resumed.
+    pub fn suspend(&mut self, helper: &str) {
         // In this order Zend frees the slots of a dropped generator, and open calls leave the VM's stack.
         let mut live = self.in_zends_order(&self.owned);
-        let needed = self.suspensions.live_before(self.function, self.block, index);
+        let needed = self.suspensions.live_before(self.function, self.block, self.index);
         live.extend(needed.into_iter().filter(|value| !self.owned.contains(value)));
         let (mut used, mut spills) = (0, Vec::new());
         for value in live {

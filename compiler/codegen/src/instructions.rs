@@ -8,10 +8,9 @@ use crate::function::Emitter;
 use crate::values::{Form, mask};
 
 impl Emitter<'_> {
-    /// `index` is its position in the current block.
-    pub fn instruction(&mut self, instruction: &Instruction, index: usize) {
+    pub fn instruction(&mut self, instruction: &Instruction) {
         let (operands, can_throw) = (&instruction.operands, self.function.can_throw(instruction));
-        let Some(result) = instruction.result else { return self.effect(instruction, index) };
+        let Some(result) = instruction.result else { return self.effect(instruction) };
         self.declare(result);
         match instruction.op {
             Op::Address(variable) => {
@@ -40,7 +39,7 @@ impl Emitter<'_> {
                 self.set(result, Form::Bool.code(call));
             }
             Op::VerifyReturn(accepted) => self.verify_return(operands[0], accepted, result),
-            Op::Call { target: None, keeps_reference: false } if self.is_released_at(index + 1, result) => {
+            Op::Call { target: None, keeps_reference: false } if self.is_released_next(result) => {
                 self.without_result(|this| this.call(operands, None, false, result));
             }
             Op::Call { target, keeps_reference } => self.call(operands, target, keeps_reference, result),
@@ -56,15 +55,15 @@ impl Emitter<'_> {
         }
     }
 
-    fn effect(&mut self, instruction: &Instruction, index: usize) {
+    fn effect(&mut self, instruction: &Instruction) {
         let can_throw = self.function.can_throw(instruction);
         match instruction.op {
             Op::Release => {
                 let call = format!("release({})", self.boxed(instruction.operands[0]));
                 self.run(&call, can_throw);
             }
-            Op::StartGenerator => self.suspend("start_generator", index),
-            Op::Suspend => self.suspend("suspend", index),
+            Op::StartGenerator => self.suspend("start_generator"),
+            Op::Suspend => self.suspend("suspend"),
             Op::Helper(helper) => {
                 if helper.effect == Effect::Raises {
                     self.publish_line();
@@ -76,8 +75,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn is_released_at(&self, index: usize, value: Value) -> bool {
-        let instruction = self.function.blocks[self.block].instructions.get(index);
+    fn is_released_next(&self, value: Value) -> bool {
+        let instruction = self.function.blocks[self.block].instructions.get(self.index + 1);
         instruction.is_some_and(|it| matches!(it.op, Op::Release) && it.operands[0] == value)
     }
 

@@ -64,9 +64,10 @@ impl Emitter<'_> {
         self.label(&block.to_string());
         data.parameters.iter().for_each(|&parameter| self.declare(parameter));
         for (index, instruction) in data.instructions.iter().enumerate() {
+            (self.block, self.index) = (block, index);
             self.source_line_is(instruction.line);
             if !self.replace_instruction(instruction) {
-                self.instruction(instruction, index);
+                self.instruction(instruction);
             } else if let Some(result) = instruction.result {
                 self.declare(result);
             }

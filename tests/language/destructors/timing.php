@@ -21,3 +21,12 @@ scope(new Noisy('argument'));
 $a = new Noisy('a');
 $b = new Noisy('b', $a);
 show('end');
+
+// An operation that throws frees its own operands before anything else is unwound.
+attempt(
+    fn () => show(new Noisy('argument'), [] + new Noisy('operand')),
+    fn () => new Noisy('outer') + (new Noisy('left') * new Noisy('right')),
+    function ($list = []) {
+        return [new Noisy('element'), $list[0] |= new Noisy('assigned')];
+    },
+);
