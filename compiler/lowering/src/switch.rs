@@ -48,7 +48,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(crate) fn match_expression(&mut self, subject: &'a Expression, arms: &'a [MatchArm]) -> Operand {
-        let (mut subject, line) = (self.expression(subject), self.ir.line);
+        let (subject, line) = (self.expression(subject), self.ir.line);
         let (unhandled, (end, result)) = (self.ir.block(), self.ir.join(Type::ANY));
         let arms: Vec<_> = arms.iter().map(|arm| (arm, self.ir.block())).collect();
         let tests: Vec<_> =
@@ -59,17 +59,19 @@ impl<'a> Lowerer<'a> {
         let are_keys = tests
             .iter()
             .all(|(test, _)| matches!(self.evaluate(test), Some(Constant::Int(_) | Constant::String(_))));
-        if let (Operand::Variable(variable), true) = (subject, are_keys && tests.len() > 1) {
-            subject = Operand::Lasting(self.read_variable(variable, false));
-        }
-        self.dispatch(subject, &tests, default, BinaryOperator::Identical);
+        let compared = match subject {
+            Operand::Variable(_) if are_keys && tests.len() > 1 => Operand::Lasting(self.borrow(subject)),
+            _ => subject,
+        };
+        self.dispatch(compared, &tests, default, BinaryOperator::Identical);
 
         self.ir.enter(unhandled);
         if are_keys {
             self.ir.line = line;
         }
+        // The message does not look through a reference.
         let value = match subject {
-            Operand::Variable(variable) => self.read_variable(variable, true),
+            Operand::Variable(variable) => self.ir.load(variable),
             _ => self.borrow(subject),
         };
         self.raise(helper::UNHANDLED_MATCH, &[value]);

@@ -39,7 +39,7 @@ Value include(Frame* frame, Value path_or_code, Inclusion kind) {
 
 void exit_program(Value status) { Step(ZEND_EXIT).consume(Step::first, status).run(); }
 void throw_value(Value exception) { Step(ZEND_THROW).consume(Step::first, exception).run(); }
-void unhandled_match(Value subject) { Step(ZEND_MATCH_ERROR).borrow(Step::first, subject).run(); }
+void unhandled_match(Value subject) { Step(ZEND_MATCH_ERROR).borrow(Step::first, subject ? subject : null).run(); }
 
 bool catches(zend_string* class_name, Site* site) {
     zend_exception_restore();

@@ -51,3 +51,15 @@ echo match ($neverSet) {
     1, 'two' => 'listed',
     default => 'warned once',
 };
+
+$referenced = 63;
+attempt(
+    fn () => match ($referenced) {
+        1, 2 => 'by value',
+    },
+    function () use (&$referenced) {
+        return match ($referenced) {
+            1, 2 => 'by reference',
+        };
+    },
+);
