@@ -13,8 +13,9 @@ SUPPORT = {"support.inc": Path(__file__).with_name("support.inc").read_bytes()}
 
 
 def is_guide(outcome: Outcome) -> bool:
-    """A program that crashes php, or runs it out of time or memory, has no one right result."""
-    return outcome.status in (0, 255) and "Allowed memory size" not in outcome.output
+    """A program that crashes php, makes it leak, or runs it out of time or memory, has no one right result."""
+    faults = ("Allowed memory size", "leaks\n")
+    return outcome.status in (0, 255) and not any(fault in outcome.output for fault in faults)
 
 
 def differences(tools: Sequence[Tool], programs: dict[str, Node]) -> dict[str, tuple[Tool, str] | None]:
