@@ -54,6 +54,7 @@ impl<'a> Lowerer<'a> {
         });
         let superseded = self.read_variable(pending, true);
         self.ir.run(helper::CHAIN_EXCEPTION, &[superseded]);
+        self.unset_variable(pending);
         self.ir.terminate(Terminator::Unwind);
 
         self.ir.enter(finished);

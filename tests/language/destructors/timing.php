@@ -30,3 +30,20 @@ attempt(
         return [new Noisy('element'), $list[0] |= new Noisy('assigned')];
     },
 );
+
+// An exception that `finally` supersedes lives only as long as the one that replaced it.
+attempt(function () {
+    try {
+        try {
+            throw new class (new Noisy('in the first exception')) extends Exception {
+                public function __construct(public Noisy $held)
+                {
+                }
+            };
+        } finally {
+            throw new Exception();
+        }
+    } catch (Exception) {
+    }
+    return show('caught');
+});
