@@ -21,15 +21,26 @@ Value take(Slot& stored) {
     return value;
 }
 
+// Thrown into a generator that is being destroyed: it runs the `finally` blocks, and nothing can catch it. Zend makes
+// no object for that, so this one is outside the object store, and takes no id.
+zend_object closing;
+
+void throw_closing() {
+    if (!closing.ce) {
+        zend_object* model = zend_create_graceful_exit();
+        closing = *model;
+        GC_ADD_FLAGS(&closing, GC_NOT_COLLECTABLE);
+        OBJ_RELEASE(model);
+    }
+    GC_ADDREF(&closing);
+    EG(exception) = &closing;
+}
+
 }  // namespace
 
 uint32_t resumption(Frame* frame) {
     if (!is_started(frame)) return 0;
-    if (UNEXPECTED(frame->opline == closing_instruction(frame->func->op_array))) {
-        // This runs the `finally` blocks, and nothing can catch it.
-        zend_throw_graceful_exit();
-        temporary(frame, Temporary::finally).lval = zend_long(EG(exception));
-    }
+    if (UNEXPECTED(frame->opline == closing_instruction(frame->func->op_array))) throw_closing();
     return temporary(frame, Temporary::resumption).lval;
 }
 
@@ -71,9 +82,9 @@ Value finish_generator(Frame* frame, Value result) {
         return thrown;
     }
     zend_generator* generator = generator_of(frame);
-    // The pretended `exit` of `resumption` ends here. That of a fiber that is being destroyed goes on.
-    if (!result && zend_is_graceful_exit(EG(exception)) && temporary(frame, Temporary::finally).lval == zend_long(EG(exception))) {
-        zend_clear_exception();
+    if (!result && EG(exception) == &closing) {
+        GC_DELREF(&closing);
+        EG(exception) = nullptr;
     }
     slot_at(&generator->retval) = result;
     unlink(frame);

@@ -47,3 +47,14 @@ attempt(function () {
     }
     return show('caught');
 });
+
+// Destroying a generator takes no object id.
+$unfinished = (function () {
+    try {
+        yield;
+    } finally {
+        show(spl_object_id(new stdClass()));
+    }
+})();
+$unfinished->current();
+unset($unfinished);
