@@ -272,11 +272,11 @@ const LENGTH: Returns = Owned(Type::INT);
 
 // builtins.h
 helpers! {
-    BUILTIN_STRLEN(Borrow) -> LENGTH, ThrowsUnless(Type::STRING);
-    BUILTIN_COUNT(Borrow) -> LENGTH, ThrowsUnless(Type::ARRAY);
-    BUILTIN_SIZEOF(Borrow) -> LENGTH, ThrowsUnless(Type::ARRAY);
-    BUILTIN_ARRAY_KEY_EXISTS(Borrow, Borrow) -> BOOL, Throws;
-    BUILTIN_GET_CLASS(Borrow) -> STRING, ThrowsUnless(Type::OBJECT);
+    BUILTIN_STRLEN(Borrow, Plain) -> LENGTH, ThrowsUnless(Type::STRING);
+    BUILTIN_COUNT(Borrow, Plain) -> LENGTH, ThrowsUnless(Type::ARRAY);
+    BUILTIN_SIZEOF(Borrow, Plain) -> LENGTH, ThrowsUnless(Type::ARRAY);
+    BUILTIN_ARRAY_KEY_EXISTS(Borrow, Borrow, Plain) -> BOOL, Throws;
+    BUILTIN_GET_CLASS(Borrow, Plain) -> STRING, ThrowsUnless(Type::OBJECT);
     BUILTIN_IS_RESOURCE(Borrow) -> FLAG, Pure;
     BUILTIN_ORD(Borrow) -> Owned(Type::INT), ThrowsUnless(Type::STRING);
     BUILTIN_CHR(Borrow) -> STRING, ThrowsUnless(Type::INT);

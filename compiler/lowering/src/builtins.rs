@@ -50,8 +50,8 @@ fn intrinsic(name: &[u8], count: usize) -> Option<Intrinsic> {
     })
 }
 
-/// Whether Zend makes no call for it, and so leaves it on the line of its last argument.
-fn is_opcode(builtin: &Helper) -> bool {
+/// Whether Zend makes no call for it where its name is certain, and so leaves it on the line of its last argument.
+fn has_opcode(builtin: &Helper) -> bool {
     use helper::{
         BUILTIN_ARRAY_KEY_EXISTS, BUILTIN_COUNT, BUILTIN_GET_CLASS, BUILTIN_SIZEOF, BUILTIN_STRLEN,
     };
@@ -105,7 +105,7 @@ impl<'a> Lowerer<'a> {
             return Some(self.choose_by(is_global, |this, is_global| {
                 this.at(call.span);
                 if is_global {
-                    this.intrinsic(intrinsic, list)
+                    this.intrinsic(intrinsic, list, true)
                 } else {
                     this.function_call(name, arguments, false)
                 }
@@ -116,7 +116,7 @@ impl<'a> Lowerer<'a> {
             (b"call_user_func_array", [callable, array]) => {
                 Some(self.call_user_func_array(&callable.value, &array.value))
             }
-            _ => Some(self.intrinsic(intrinsic(&global, list.len())?, list)),
+            _ => Some(self.intrinsic(intrinsic(&global, list.len())?, list, false)),
         }
     }
 
@@ -134,7 +134,12 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &'a [Argument]) -> Operand {
+    fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        arguments: &'a [Argument],
+        is_in_namespace: bool,
+    ) -> Operand {
         let line = self.ir.line;
         match intrinsic {
             Intrinsic::Cast(ty) => self.cast(ty, &arguments[0].value),
@@ -149,8 +154,11 @@ impl<'a> Lowerer<'a> {
                     let can_wait = arguments[index + 1..].iter().all(|later| is_inert(&later.value));
                     operands.push(if can_wait { operand } else { Operand::Owned(self.own(operand)) });
                 }
+                if has_opcode(helper) {
+                    operands.push(Operand::Lasting(self.ir.bool(is_in_namespace)));
+                }
                 operands.resize_with(helper.parameters.len(), || Operand::Lasting(self.ir.null()));
-                if !is_opcode(helper) {
+                if is_in_namespace || !has_opcode(helper) {
                     self.ir.line = line;
                 }
                 self.apply(helper, &operands)

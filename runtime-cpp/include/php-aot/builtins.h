@@ -5,25 +5,28 @@
 
 namespace php {
 
-// Runs the instruction that Zend compiles the function to.
-Value builtin_instruction(uint8_t opcode, Value argument, uint32_t variant);
 // Makes the real call, with the arguments that are defined.
 Value builtin_call(const char* name, Value first, Value second, Value third);
 
-FAST_PATH Value builtin_strlen(Value text) {
-    return EXPECTED(tag(text) == IS_STRING) ? integer(ZSTR_LEN(text.string)) : builtin_instruction(ZEND_STRLEN, text, 0);
+// Zend has an instruction for each of these, but makes a real call in a namespace. Messages and traces show which.
+Value builtin_strlen_slowly(Value text, bool is_call);
+Value builtin_count_slowly(Value list, bool is_call, bool is_sizeof);
+
+FAST_PATH Value builtin_strlen(Value text, bool is_call) {
+    return EXPECTED(tag(text) == IS_STRING) ? integer(ZSTR_LEN(text.string)) : builtin_strlen_slowly(text, is_call);
 }
 
-FAST_PATH Value builtin_count(Value list) {
-    return tag(list) == IS_ARRAY ? integer(list.array->nNumOfElements) : builtin_instruction(ZEND_COUNT, list, 0);
+FAST_PATH Value builtin_count(Value list, bool is_call) {
+    return tag(list) == IS_ARRAY ? integer(list.array->nNumOfElements) : builtin_count_slowly(list, is_call, false);
 }
 
-FAST_PATH Value builtin_sizeof(Value list) {
-    return tag(list) == IS_ARRAY ? integer(list.array->nNumOfElements) : builtin_instruction(ZEND_COUNT, list, 1);
+FAST_PATH Value builtin_sizeof(Value list, bool is_call) {
+    return tag(list) == IS_ARRAY ? integer(list.array->nNumOfElements) : builtin_count_slowly(list, is_call, true);
 }
 
-Value builtin_array_key_exists(Value key, Value array);
-Value builtin_get_class(Value object);
+Value builtin_array_key_exists(Value key, Value array, bool is_call);
+Value builtin_get_class(Value object, bool is_call);
+
 Value builtin_substr(Value text, Value offset, Value length);
 
 FAST_PATH bool builtin_is_resource(Value value) { return tag(value) == IS_RESOURCE && Z_RES_P(zval_at(value))->type >= 0; }

@@ -66,8 +66,8 @@ FAST_PATH bool are_integers(Value left, Value right) { return left.type == IS_LO
 FAST_PATH Value bit_not(Value value) { return value.type == IS_LONG ? php::bit_not(value) : undefined; }
 FAST_PATH Value to_int(Value value) { return is_number(value) ? php::to_int(value) : undefined; }
 FAST_PATH Value to_float(Value value) { return is_number(value) ? php::to_float(value) : undefined; }
-FAST_PATH Value builtin_strlen(Value text) { return tag(text) == IS_STRING ? php::builtin_strlen(text) : undefined; }
-FAST_PATH Value builtin_count(Value list) { return tag(list) == IS_ARRAY ? php::builtin_count(list) : undefined; }
+FAST_PATH Value builtin_strlen(Value text, bool) { return tag(text) == IS_STRING ? php::builtin_strlen(text, false) : undefined; }
+FAST_PATH Value builtin_count(Value list, bool) { return tag(list) == IS_ARRAY ? php::builtin_count(list, false) : undefined; }
 FAST_PATH Value builtin_ord(Value text) { return tag(text) == IS_STRING ? php::builtin_ord(text) : undefined; }
 FAST_PATH Value builtin_sqrt(Value number) { return is_number(number) ? php::builtin_sqrt(number) : undefined; }
 FAST_PATH Value builtin_min(Value left, Value right) { return are_integers(left, right) ? php::builtin_min(left, right) : undefined; }

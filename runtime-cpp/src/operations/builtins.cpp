@@ -8,10 +8,6 @@
 
 namespace php {
 
-Value builtin_instruction(uint8_t opcode, Value argument, uint32_t variant) {
-    return Step(opcode, variant).borrow(Step::first, argument).value();
-}
-
 Value builtin_call(const char* name, Value first, Value second, Value third) {
     CallSpace<3> call;
     uint32_t count = 0;
@@ -22,14 +18,25 @@ Value builtin_call(const char* name, Value first, Value second, Value third) {
     return invoke(&call.frame, {function, nullptr, 0}, count, count);
 }
 
-Value builtin_array_key_exists(Value key_value, Value array) {
+Value builtin_strlen_slowly(Value text, bool is_call) {
+    return is_call ? builtin_call("strlen", text, undefined, undefined) : Step(ZEND_STRLEN).borrow(Step::first, text).value();
+}
+
+Value builtin_count_slowly(Value list, bool is_call, bool is_sizeof) {
+    if (is_call) return builtin_call(is_sizeof ? "sizeof" : "count", list, undefined, undefined);
+    return Step(ZEND_COUNT, is_sizeof).borrow(Step::first, list).value();
+}
+
+Value builtin_array_key_exists(Value key_value, Value array, bool is_call) {
     Key key(key_value);
     if (tag(array) == IS_ARRAY && key.is_plain) return boolean(key.find(array.array));
+    if (is_call) return builtin_call("array_key_exists", key_value, array, undefined);
     return Step(ZEND_ARRAY_KEY_EXISTS).borrow(Step::first, key_value).borrow(Step::second, array).value();
 }
 
-Value builtin_get_class(Value object) {
-    return tag(object) == IS_OBJECT ? copy(value_of(object.object->ce->name)) : builtin_instruction(ZEND_GET_CLASS, object, 0);
+Value builtin_get_class(Value object, bool is_call) {
+    if (tag(object) == IS_OBJECT) return copy(value_of(object.object->ce->name));
+    return is_call ? builtin_call("get_class", object, undefined, undefined) : Step(ZEND_GET_CLASS).borrow(Step::first, object).value();
 }
 
 Value builtin_substr(Value text, Value offset, Value length) {
