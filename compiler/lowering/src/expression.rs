@@ -177,8 +177,12 @@ impl<'a> Lowerer<'a> {
         // Zend swaps these operands to need fewer handlers, and its messages show that.
         let is_commutative =
             matches!(operator, B::Multiply | B::BitAnd | B::BitOr | B::BitXor | B::Equal | B::NotEqual);
-        if is_commutative && self.zend_rank(left, sides[0]) < self.zend_rank(right, sides[1]) {
-            sides.reverse();
+        if is_commutative {
+            // The left side may be a long chain, which is only looked into where that can matter.
+            let rank = self.zend_rank(right, sides[1]);
+            if rank > 0 && self.zend_rank(left, sides[0]) < rank {
+                sides.reverse();
+            }
         }
         Operand::Owned(match operator {
             B::Concat => self.concat(sides),
@@ -196,7 +200,16 @@ impl<'a> Lowerer<'a> {
             Operand::Variable(_) => 3,
             Operand::Lasting(value) if self.ir.function.constant(value).is_some() => 0,
             _ if is_call(expression) || matches!(expression.kind, E::New { .. }) => 2,
-            _ => 1,
+            _ => u8::from(!self.is_folded_by_zend(expression)),
+        }
+    }
+
+    /// Zend computes any operator on constants when it compiles. We do so for only some.
+    fn is_folded_by_zend(&self, expression: &Expression) -> bool {
+        match &expression.kind {
+            E::Binary(_, left, right) => self.is_folded_by_zend(right) && self.is_folded_by_zend(left),
+            E::Unary(_, operand) => self.is_folded_by_zend(operand),
+            _ => self.evaluate(expression).is_some(),
         }
     }
 

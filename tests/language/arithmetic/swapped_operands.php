@@ -1,0 +1,12 @@
+<?php
+
+// @runs
+
+require __DIR__ . '/../support/helpers.inc';
+
+$flag = true;
+attempt(
+    fn () => ([] + []) * !$flag,
+    fn () => !$flag * ([] + []),
+    fn () => (true + null) & (array) $flag,
+);
