@@ -1,7 +1,7 @@
 //! Everything that writes to a variable, an element or a property.
 
 use php_aot_ir::helper::{self, Helper};
-use php_aot_ir::{Change, Op, Operator, Value};
+use php_aot_ir::{Change, Op, Operator, Value, Variable};
 use php_aot_semantic::Type;
 use php_aot_syntax::ast::{ArrayItem, Expression, ExpressionKind as E, StepOperator};
 
@@ -225,6 +225,11 @@ impl<'a> Lowerer<'a> {
         is_wanted: bool,
     ) -> Operand {
         let path = self.path(target, Mode::Write);
+        if let Some(variable) = self.plain_variable(source)
+            && path.steps.last().is_some_and(|last| !last.is_property)
+        {
+            return self.bind_element_to_variable(&path, variable);
+        }
         let reference = self.reference_or_value(source);
         let result = match (path.base, path.steps.is_empty() && !is_variable(source)) {
             // A function may have returned a value, which is then assigned.
@@ -238,6 +243,17 @@ impl<'a> Lowerer<'a> {
         };
         self.release_path(&path);
         result
+    }
+
+    /// The element is fetched first, so `$a[$x] = &$x` sees the variable as it was.
+    fn bind_element_to_variable(&mut self, path: &Path, variable: Variable) -> Operand {
+        let mut place = self.place(path, path.steps.len(), Mode::Write, Purpose::Reference);
+        self.note_write(&mut place);
+        let operands = [place.value, self.reference_to_variable(variable)];
+        let result = self.ir.call(helper::BIND_PLACE, &operands);
+        self.close(place);
+        self.release_path(path);
+        Operand::Owned(result)
     }
 
     fn bind_path(&mut self, path: &Path, reference: Value, is_wanted: bool) -> Operand {

@@ -316,10 +316,14 @@ impl<'a> Lowerer<'a> {
         Place { value, temporaries, written }
     }
 
-    pub(crate) fn close(&mut self, place: Place) {
-        if let Some(variable) = place.written {
+    pub(crate) fn note_write(&mut self, place: &mut Place) {
+        if let Some(variable) = place.written.take() {
             self.change(variable, Change::ElementWritten, None);
         }
+    }
+
+    pub(crate) fn close(&mut self, mut place: Place) {
+        self.note_write(&mut place);
         place.temporaries.into_iter().for_each(|value| self.release(Operand::Owned(value)));
     }
 

@@ -39,3 +39,14 @@ $pair = [1, 2];
 set([&$first] = $pair);
 $byValue = static fn ($value) => $value;
 var_dump($pair, $first, $byValue([&$second] = $others), $others);
+
+attempt(
+    function () {
+        $list[$undefined] = &$undefined;
+        return $list;
+    },
+    function ($self = false) {
+        $self[0] = &$self;
+        return count($self);
+    },
+);
