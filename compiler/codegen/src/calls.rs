@@ -12,7 +12,10 @@ const SPARE_SLOTS: usize = 4;
 
 impl Emitter<'_> {
     pub fn call(&mut self, operands: &[Value], target: Option<BodyId>, keeps_reference: bool, result: Value) {
-        let (callee, arguments) = (self.name(operands[0]), &operands[1..]);
+        let (mut callee, arguments) = (self.name(operands[0]), &operands[1..]);
+        if self.is_released_next(result) {
+            callee = format!("without_result({callee})");
+        }
         let count = arguments.len();
         let direct = target.filter(|&body| self.file.takes_direct_calls(body)).and_then(|body| {
             let parameters = self.file.functions[body].as_ref()?.parameter_count;

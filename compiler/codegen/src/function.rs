@@ -1,6 +1,7 @@
 //! One C++ function: its declarations, its blocks and its way out.
 
-use php_aot_ir::{Block, Cfg, Function, Ownership, Table, Value};
+use php_aot_ir::{Block, Cfg, Function, Ownership, Table, Terminator, Value};
+use php_aot_semantic::Type;
 use php_aot_semantic::outline::{BodyId, BodyKind};
 
 use crate::cleanup::Cleanups;
@@ -165,9 +166,17 @@ impl<'a> Emitter<'a> {
             self.statement("abandon(frame);");
         }
         self.label("leave");
+        if self.may_return(Type::DESTRUCTIBLE) {
+            self.statement("result = unless_unwanted(frame, result);");
+        }
         self.statement("unlink(frame);");
         let may_throw = self.drop_variables(is_file);
         self.statement(if may_throw { "return unless_thrown(result);" } else { "return result;" });
+    }
+
+    fn may_return(&self, ty: Type) -> bool {
+        let mut exits = self.cfg.order.iter().map(|&block| &self.function.blocks[block].terminator);
+        exits.any(|exit| matches!(*exit, Terminator::Return(value) if self.function.ty(value).may_be(ty)))
     }
 
     fn descriptor(&mut self, name: &str) -> String {

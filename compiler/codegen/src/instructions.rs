@@ -75,7 +75,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn is_released_next(&self, value: Value) -> bool {
+    pub fn is_released_next(&self, value: Value) -> bool {
         let instruction = self.function.blocks[self.block].instructions.get(self.index + 1);
         instruction.is_some_and(|it| matches!(it.op, Op::Release) && it.operands[0] == value)
     }

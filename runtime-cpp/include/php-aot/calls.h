@@ -52,6 +52,18 @@ FAST_PATH Value invoke_for_reference(Frame* call, Callee callee, uint32_t count,
     return call_for_reference(call, capacity);
 }
 
+// The flag is the JIT's, which never runs.
+constexpr uint32_t result_is_unwanted = ZEND_CALL_JIT_RESERVED;
+
+FAST_PATH Callee without_result(Callee callee) { return {callee.function, callee.target, callee.flags | result_is_unwanted}; }
+
+Value destroy_result(Value result);
+
+// A result that is not wanted goes before the function's variables and object do.
+FAST_PATH Value unless_unwanted(Frame* frame, Value result) {
+    return UNEXPECTED(ZEND_CALL_INFO(frame) & result_is_unwanted) ? destroy_result(result) : result;
+}
+
 // Releases a call's object, and passes its result on.
 Value release_this(zend_object* object, Value result);
 

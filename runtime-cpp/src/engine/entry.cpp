@@ -1,8 +1,6 @@
 // How Zend enters native code: every PHP function that it runs goes through `zend_execute_ex`.
 #include <php-aot/calls.h>
 
-#include <utility>
-
 #include "binding.h"
 #include "stack.h"
 #include "statistics.h"
@@ -13,13 +11,7 @@ namespace {
 void (*interpret)(Frame*);
 
 // Gives a file's variables back to the scope that included it.
-void leave_file(Frame* frame, Value& result) {
-    if (!frame->return_value) {
-        // A trace shows the file as the place where its unused result is destroyed.
-        EG(current_execute_data) = frame;
-        release(std::exchange(result, null));
-        unlink(frame);
-    }
+void leave_file(Frame* frame) {
     zend_detach_symbol_table(frame);
     for (Frame* outer = frame->prev_execute_data; outer; outer = outer->prev_execute_data) {
         if (!outer->func || !(ZEND_CALL_INFO(outer) & ZEND_CALL_HAS_SYMBOL_TABLE)) continue;
@@ -50,9 +42,10 @@ void execute(Frame* frame) {
     }
     // Zend has skipped the instructions that receive untyped arguments, and those may be all that there are.
     frame->opline = frame->func->op_array.opcodes;
+    if (!frame->return_value) ZEND_ADD_CALL_FLAG(frame, result_is_unwanted);
     Value result = native->entry(frame);
     if (ZEND_CALL_INFO(frame) & ZEND_CALL_CODE) {
-        leave_file(frame, result);
+        leave_file(frame);
     } else {
         leave_function(frame);
     }

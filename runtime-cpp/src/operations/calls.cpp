@@ -71,6 +71,11 @@ Value call_on_vm_stack(Frame* call) {
     return result;
 }
 
+Value destroy_result(Value result) {
+    if (!is_counted(result)) return result;
+    return release(result) ? null : thrown;
+}
+
 Value release_this(zend_object* object, Value result) {
     if (EXPECTED(object->gc.refcount > 1 && !GC_MAY_LEAK(reinterpret_cast<zend_refcounted*>(object)))) {
         --object->gc.refcount;

@@ -58,3 +58,19 @@ $unfinished = (function () {
 })();
 $unfinished->current();
 unset($unfinished);
+
+// A result that is not wanted goes before the variables and the object of the function that gave it.
+function unwanted($argument)
+{
+    $local = new Noisy('local');
+    return new Noisy('result');
+}
+
+unwanted(new Noisy('argument'));
+eval('unwanted(new Noisy("argument from bytecode"));');
+(new class ('object') extends Noisy {
+    public function make()
+    {
+        return new Noisy('made');
+    }
+})->make();
