@@ -111,6 +111,14 @@ impl<'a> Lowerer<'a> {
         if let Some(hint) = self.return_hint() {
             let bound = hint.possible | Type::REFERENCE.when(by_reference);
             value = self.ir.value(Op::VerifyReturn(hint.accepted), &[value], bound);
+            // Zend reads a variable once to check it and once to return it, so an undefined one warns twice.
+            if !by_reference
+                && hint.accepted.may_be(Type::NULL)
+                && hint.accepted != Type::ANY
+                && let Some(variable) = expression.and_then(|it| self.plain_variable(it))
+            {
+                self.read_variable(variable, false);
+            }
         }
         if by_reference && !expression.is_some_and(is_variable) {
             value = self.result_as_reference(value, "ReferenceUse::returned");
