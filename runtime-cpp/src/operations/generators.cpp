@@ -28,7 +28,9 @@ zend_object closing;
 void throw_closing() {
     if (!closing.ce) {
         zend_object* model = zend_create_graceful_exit();
-        closing = *model;
+        closing.gc = model->gc;
+        closing.ce = model->ce;
+        closing.handlers = model->handlers;
         GC_ADD_FLAGS(&closing, GC_NOT_COLLECTABLE);
         OBJ_RELEASE(model);
     }
