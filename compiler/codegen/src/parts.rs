@@ -22,7 +22,7 @@ pub fn is_needed(code: &str) -> bool {
 pub fn definition(name: &str, members: &[String], locals: &Locals, code: &str) -> String {
     let function = Parts::of(format!("{name}_parts"), code);
     let (holder, owners) = (&function.holder, function.owners());
-    let by_owner = locals.grouped_by(|local| owners.get(local).copied().flatten());
+    let by_owner = locals.grouped_by(|local| owners.get(local).copied());
     let declarations_in = |owner| by_owner.get(&owner).map(Locals::declarations).unwrap_or_default();
     let numbers = 0..function.parts.len();
     let methods: Vec<_> = numbers.clone().map(|it| format!("Value part{it}(int label);")).collect();
@@ -83,20 +83,18 @@ impl<'a> Parts<'a> {
     }
 
     /// The part that may keep each name to itself: the one that has all its uses, with no label among them.
-    fn owners(&self) -> HashMap<&'a str, Option<usize>> {
-        let (mut first_seen, mut owners) = (HashMap::new(), HashMap::new());
+    fn owners(&self) -> HashMap<&'a str, usize> {
+        let mut stretches = HashMap::new();
         for (number, part) in self.parts.iter().enumerate() {
             for (stretch, lines) in part.lines.chunk_by(|_, next| label_of(next).is_none()).enumerate() {
                 let is_separator = |it: char| !(it.is_alphanumeric() || it == '_' || it == '$');
                 for word in lines.iter().flat_map(|line| line.split(is_separator)) {
-                    let is_private =
-                        *first_seen.entry(word).or_insert((number, stretch)) == (number, stretch);
-                    let owner = owners.entry(word).or_insert(Some(number));
-                    *owner = owner.filter(|_| is_private);
+                    let only = stretches.entry(word).or_insert(Some((number, stretch)));
+                    *only = only.filter(|&it| it == (number, stretch));
                 }
             }
         }
-        owners
+        stretches.into_iter().filter_map(|(word, only)| Some((word, only?.0))).collect()
     }
 
     fn method(&self, number: usize, declarations: &[String]) -> String {
