@@ -17,7 +17,7 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 /// As [`write`], with permissions (less the umask) for the new file.
 pub fn write_with_mode(path: &Path, content: &[u8], mode: u32) -> Result<()> {
-    replace(path, mode, |file| file.write_all(content))
+    write_with(path, mode, |file| file.write_all(content))
 }
 
 /// As [`write`], but an equal file is left alone, with its time of change.
@@ -31,7 +31,7 @@ pub fn write_if_changed(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 pub fn write_document(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let old = target.metadata().ok();
-    replace(&target, 0o666, |file| {
+    write_with(&target, 0o666, |file| {
         if let Some(old) = old {
             file.set_permissions(old.permissions())?;
         }
@@ -40,7 +40,8 @@ pub fn write_document(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     })
 }
 
-fn replace(path: &Path, mode: u32, fill: impl FnOnce(&mut std::fs::File) -> io::Result<()>) -> Result<()> {
+/// As [`write_with_mode`], for content that `fill` writes piece by piece.
+pub fn write_with(path: &Path, mode: u32, fill: impl FnOnce(&mut std::fs::File) -> io::Result<()>) -> Result<()> {
     let attempt = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
@@ -53,6 +54,18 @@ fn replace(path: &Path, mode: u32, fill: impl FnOnce(&mut std::fs::File) -> io::
         Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Copies a file, or a folder with all that is in it, making the folders above `to` if need be.
+pub fn copy_all(from: &Path, to: &Path) -> Result<()> {
+    if from.is_dir() {
+        return fs_err::read_dir(from)?.try_for_each(|entry| {
+            let name = entry?.file_name();
+            copy_all(&from.join(&name), &to.join(&name))
+        });
+    }
+    fs_err::create_dir_all(to.parent().unwrap_or(to))?;
+    Ok(fs_err::copy(from, to).map(drop)?)
 }
 
 /// Removes what a killed run was writing in `folder`. No other run may be writing there.

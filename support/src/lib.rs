@@ -2,6 +2,7 @@
 
 mod failure;
 pub mod files;
+pub mod process;
 mod reporter;
 mod snapshot;
 

@@ -5,9 +5,11 @@ mod cache;
 mod cxx;
 mod inspector;
 mod pack;
-mod process;
+
 mod runtime;
 mod sources;
+
+use php_aot_support::process;
 
 pub use cache::{Bucket, Cache, Key, Stamp};
 pub use cxx::{Cxx, Mode, Rejected};

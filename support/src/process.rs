@@ -1,3 +1,5 @@
+//! Finding and running other programs.
+
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
@@ -14,7 +16,11 @@ pub fn find(name: &str) -> Option<PathBuf> {
 }
 
 pub fn run(command: &mut Command) -> Result<Output> {
-    command.output().with_context(|| format!("cannot run {}", command.get_program().display()))
+    command.output().with_context(|| cannot_run(command))
+}
+
+pub fn cannot_run(command: &Command) -> String {
+    format!("cannot run {}", command.get_program().display())
 }
 
 /// The standard output of a command that has to succeed.

@@ -1,0 +1,44 @@
+use std::fmt;
+use std::str::FromStr;
+
+use php_aot_support::Failure;
+use serde::{Deserialize, Serialize};
+
+/// A minor version of PHP that programs can run on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Series {
+    #[serde(rename = "8.2")]
+    Php82,
+    #[serde(rename = "8.4")]
+    Php84,
+}
+
+impl Series {
+    pub const ALL: [Self; 2] = [Self::Php82, Self::Php84];
+    pub const NEWEST: Self = Self::Php84;
+
+    /// The series of a full version, such as `8.2.32`.
+    pub fn of_version(version: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|series| version.starts_with(&format!("{series}.")))
+    }
+}
+
+impl fmt::Display for Series {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Php82 => "8.2",
+            Self::Php84 => "8.4",
+        })
+    }
+}
+
+impl FromStr for Series {
+    type Err = Failure;
+
+    fn from_str(name: &str) -> Result<Self, Failure> {
+        Self::ALL.into_iter().find(|series| series.to_string() == name.trim()).ok_or_else(|| {
+            let known = Self::ALL.map(|series| series.to_string());
+            Failure::new(format!("php-aot cannot build for PHP {name}, only for {}", known.join(" and ")))
+        })
+    }
+}
