@@ -12,7 +12,7 @@ use reqwest::Url;
 use serde_json::Value;
 
 /// Of two entries for a host in one file, the later kind wins.
-const KINDS: [&str; 6] =
+pub const CREDENTIAL_KINDS: [&str; 6] =
     ["github-oauth", "gitlab-oauth", "gitlab-token", "http-basic", "bearer", "custom-headers"];
 
 #[derive(Clone)]
@@ -73,7 +73,7 @@ impl Credentials {
     pub fn load(config: &Config, project: &Path) -> Result<Self> {
         let mut by_host = HashMap::new();
         let mut add = |source: &str, entries: &Object| -> Result<()> {
-            for kind in KINDS {
+            for kind in CREDENTIAL_KINDS {
                 for (host, entry) in entries.get(kind).and_then(Value::as_object).into_iter().flatten() {
                     let Some(credential) = Credential::parse(kind, entry) else {
                         bail!("{source}: the `{kind}` entry for {host} is incomplete or of the wrong type");
@@ -121,7 +121,8 @@ fn parse(json: &[u8]) -> Result<Object> {
         .map_err(|error| anyhow!("not a JSON object (line {}, column {})", error.line(), error.column()))
 }
 
-pub(crate) fn host(url: &Url) -> String {
+/// What the credentials for `url` are kept under.
+pub fn host(url: &Url) -> String {
     let name = url.host_str().unwrap_or_default();
     url.port().map_or_else(|| name.to_owned(), |port| format!("{name}:{port}"))
 }
@@ -139,7 +140,7 @@ pub fn without_credentials(url: &str) -> String {
 }
 
 /// `url` as it may be shown. Signed URLs carry their secret in the query.
-pub(crate) fn shown(url: &str) -> String {
+pub fn shown(url: &str) -> String {
     without_credentials(url.split('?').next().unwrap_or(url))
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use php_aot_manifest::{Config, Project};
 use php_aot_support::{Failure, Reporter, files, switch};
-use reqwest::blocking::Response;
+use reqwest::blocking::{RequestBuilder, Response};
 use reqwest::header::{self, HeaderName, HeaderValue};
 use reqwest::{StatusCode, Url};
 use serde_json::Value;
@@ -33,7 +33,7 @@ const TRANSPORT_EXIT_CODE: u8 = 100;
 /// What to fetch: an `http`, `https` or `file` URL, or a path.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    url: &'a str,
+    pub(crate) url: &'a str,
     options: &'a Value,
     form: Option<&'a [(&'a str, &'a str)]>,
 }
@@ -55,7 +55,7 @@ impl<'a> Request<'a> {
         Self { form: Some(form), ..self }
     }
 
-    fn headers(&self) -> Vec<String> {
+    pub(crate) fn headers(&self) -> Vec<String> {
         match &self.options["http"]["header"] {
             Value::String(lines) => lines.lines().map(String::from).collect(),
             lines => serde_json::from_value(lines.clone()).unwrap_or_default(),
@@ -245,10 +245,6 @@ impl<'a> Client<'a> {
             Some(form) => client.post(url.clone()).form(form),
             None => client.get(url.clone()),
         };
-        for line in header_lines {
-            let (name, value) = parse_header(line).context("a configured header or token is malformed")?;
-            builder = builder.header(name, value);
-        }
         if let Some(etag) = validators.and_then(|known| known.etag.as_ref()) {
             builder = builder.header(header::IF_NONE_MATCH, etag);
         }
@@ -256,16 +252,7 @@ impl<'a> Client<'a> {
             builder = builder.header(header::IF_MODIFIED_SINCE, date);
         }
         self.reporter.detail("Fetching", &shown(url.as_str()));
-        builder.send().map_err(|error| {
-            let cause = anyhow!(error.without_url()).root_cause().to_string();
-            if cause.contains("certificate") {
-                Failure::new(cause)
-                    .with_hint("name a private authority's certificate in the `cafile` setting")
-                    .into()
-            } else {
-                Transient::because(anyhow!(cause))
-            }
-        })
+        transmit(builder, header_lines)
     }
 
     pub(crate) fn check_security(&self, url: &str) -> Result<()> {
@@ -276,6 +263,23 @@ impl<'a> Client<'a> {
         }
         Ok(())
     }
+}
+
+pub(crate) fn transmit(mut builder: RequestBuilder, header_lines: &[String]) -> Result<Response> {
+    for line in header_lines {
+        let (name, value) = parse_header(line).context("a configured header or token is malformed")?;
+        builder = builder.header(name, value);
+    }
+    builder.send().map_err(|error| {
+        let cause = anyhow!(error.without_url()).root_cause().to_string();
+        if cause.contains("certificate") {
+            Failure::new(cause)
+                .with_hint("name a private authority's certificate in the `cafile` setting")
+                .into()
+        } else {
+            Transient::because(anyhow!(cause))
+        }
+    })
 }
 
 fn parse_header(line: &str) -> Option<(HeaderName, HeaderValue)> {
@@ -331,9 +335,12 @@ fn too_large(limit: u64) -> String {
 }
 
 fn failure(url: &str, error: &anyhow::Error) -> anyhow::Error {
+    network_failure(&format!("cannot fetch {}", shown(url)), error)
+}
+
+pub(crate) fn network_failure(attempt: &str, error: &anyhow::Error) -> anyhow::Error {
     let hints = error.downcast_ref::<Failure>().map(|failure| failure.hints.clone()).unwrap_or_default();
-    let message = format!("cannot fetch {}: {error:#}", shown(url));
-    Failure { message, hints, exit_code: TRANSPORT_EXIT_CODE }.into()
+    Failure { message: format!("{attempt}: {error:#}"), hints, exit_code: TRANSPORT_EXIT_CODE }.into()
 }
 
 pub(crate) fn not_cached(url: &str) -> anyhow::Error {
