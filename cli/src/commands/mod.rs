@@ -1,8 +1,10 @@
 //! The list of commands. Each has a module with its arguments and a `run`.
 
+mod libraries;
 mod packages;
 mod programs;
 mod projects;
+mod publish;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -19,6 +21,10 @@ pub enum Command {
     #[command(flatten)]
     Programs(programs::Command),
     #[command(flatten)]
+    Publish(publish::Command),
+    #[command(flatten)]
+    Libraries(libraries::Command),
+    #[command(flatten)]
     Packages(packages::Command),
     #[command(flatten)]
     Projects(projects::Command),
@@ -28,6 +34,8 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
             Self::Programs(command) => command.run(context),
+            Self::Publish(publish::Command::Publish(arguments)) => arguments.run(context),
+            Self::Libraries(command) => command.run(context),
             Self::Packages(command) => command.run(context),
             Self::Projects(command) => command.run(context),
         }

@@ -1,6 +1,7 @@
 //! Reads and edits Composer's settings, repositories and credentials, by the keys of `composer config`.
 
 mod keys;
+mod login;
 mod read;
 mod repositories;
 mod write;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use php_aot_manifest::{Document, Format, Object, Project, composer_home};
 
+pub use login::Login;
 pub use repositories::add_repository;
 pub use write::SetOptions;
 

@@ -79,7 +79,8 @@ pub(crate) fn guess(folder: &Path, manifest: &Object) -> Option<(GuessedVersion,
     Some((of_branch(base.as_ref().unwrap_or(&own)), base.map(|_| of_branch(&own).pretty_version)))
 }
 
-pub(crate) fn repository_around(folder: &Path) -> Option<Repository> {
+/// The git repository that `folder` is in.
+pub fn repository_around(folder: &Path) -> Option<Repository> {
     folder.ancestors().find(|folder| folder.join(".git").exists())?;
     let ceilings = std::env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
     Repository::open_ext(folder, RepositoryOpenFlags::empty(), std::env::split_paths(&ceilings)).ok()
@@ -90,7 +91,7 @@ pub(crate) fn head_commit(repository: &Repository) -> Option<Oid> {
 }
 
 /// The names and commits of the references that start with `prefix`, in git's order.
-pub(crate) fn references(repository: &Repository, prefix: &str) -> Vec<(String, Oid)> {
+pub fn references(repository: &Repository, prefix: &str) -> Vec<(String, Oid)> {
     let all = repository.references_glob(&format!("{prefix}*")).into_iter().flatten().flatten();
     let mut found: Vec<(String, Oid)> = all
         .filter_map(|it| Some((it.name()?.strip_prefix(prefix)?.into(), it.peel_to_commit().ok()?.id())))

@@ -17,7 +17,7 @@ mod repositories;
 mod search;
 mod vcs;
 
-pub use guess::guess_version;
+pub use guess::{guess_version, references, repository_around};
 pub use link::{Link, Links, Name, Spec};
 pub use notice::{ABANDONED, ADVISORIES, Notice};
 pub use platform::{IgnoredPlatform, Platform};
