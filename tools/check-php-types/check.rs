@@ -1,4 +1,5 @@
-//! `check-php-types FILE...` analyzes the files as one program, and fails if mago finds an error.
+//! `check-php-types [LIBRARY_FILE... --check] FILE...` analyzes the files as one program, and fails if mago
+//! finds an error. A library's files are read only for what they declare.
 
 use std::error::Error;
 use std::path::Path;
@@ -20,8 +21,12 @@ use mago_syntax::parser::parse_file;
 const PHP: PHPVersion = PHPVersion::PHP82;
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let read = |path: String| File::read(Path::new(""), Path::new(&path), FileType::Host);
-    let files: Vec<_> = std::env::args().skip(1).map(read).collect::<Result<_, _>>()?;
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let groups = arguments.rsplit(|word| word == "--check").zip([FileType::Host, FileType::Vendored]);
+    let files = groups.flat_map(|(paths, kind)| {
+        paths.iter().map(move |path| File::read(Path::new(""), Path::new(path), kind))
+    });
+    let files: Vec<_> = files.collect::<Result<_, _>>()?;
     let errors: Vec<_> = analyze(&files)?.into_iter().filter(|issue| issue.level == Level::Error).collect();
     for error in &errors {
         let place = error.primary_span().and_then(|span| {
@@ -48,7 +53,7 @@ fn analyze(files: &[File]) -> Result<Vec<Issue>, Box<dyn Error>> {
 
     let plugins = plugin::create_registry_with_plugins(&[], false);
     let mut result = AnalysisResult::new(symbol_references);
-    for (file, program, names) in &programs {
+    for (file, program, names) in programs.iter().filter(|(file, ..)| file.file_type == FileType::Host) {
         Analyzer::new(&arena, file, names, &codebase, &plugins, Settings::new(PHP))
             .analyze(program, &mut result)?;
     }

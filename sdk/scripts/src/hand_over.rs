@@ -15,8 +15,11 @@ use serde_json::Value;
 
 use crate::runner::exit_code;
 
-/// Set for Composer, in case that is a wrapper which leads back here.
+/// Set for Composer, in case that is a wrapper which leads back here, or has [`OWN_PLUGIN`].
 const HANDED_OVER: &str = "PHP_AOT_HANDED_OVER";
+
+/// All that it does is call this program, so it is no reason to call Composer.
+const OWN_PLUGIN: &str = "php-aot/composer-plugin";
 
 /// The error that stops a command, before it has written anything, so that Composer can do the work.
 #[derive(Debug)]
@@ -97,7 +100,7 @@ pub fn check_plugins<'a>(
     reporter: &dyn Reporter,
 ) -> Result<()> {
     let is_plugin = |package: &&Package| matches!(package.kind(), "composer-plugin" | "composer-installer");
-    for plugin in packages.into_iter().filter(is_plugin) {
+    for plugin in packages.into_iter().filter(is_plugin).filter(|plugin| plugin.name != OWN_PLUGIN) {
         let name = &plugin.name;
         let is_optional = plugin.get("extra")["plugin-optional"] == true;
         match is_allowed(project.config.get("allow-plugins"), name).or(is_optional.then_some(false)) {
