@@ -1,6 +1,8 @@
 //! Tests that drive the `php-aot` binary as a user would. They are one executable, which links once.
 
+mod composer_plugin;
 mod installing;
+mod libraries;
 mod packages;
 mod programs;
 mod server;

@@ -7,9 +7,11 @@ use std::sync::{Arc, Mutex};
 
 #[derive(Clone, Debug)]
 pub struct Request {
+    pub method: String,
     /// The path with its query, or the whole URL if the server is asked as a proxy.
     pub target: String,
     headers: HashMap<String, String>,
+    pub body: Vec<u8>,
 }
 
 impl Request {
@@ -39,6 +41,10 @@ impl Response {
 
     pub fn with_header(self, name: &str, value: &str) -> Self {
         Self { headers: format!("{}{name}: {value}\r\n", self.headers), ..self }
+    }
+
+    pub fn with_status(self, status: u16) -> Self {
+        Self { status, ..self }
     }
 
     /// Announces another length than the body has.
@@ -94,13 +100,17 @@ impl Server {
 
 /// Answers one request, and closes the connection.
 fn converse(mut stream: impl Read + Write, answer: &impl Fn(&Request) -> Response) -> io::Result<()> {
-    let lines = BufReader::new(&mut stream).lines().map_while(Result::ok);
+    let mut reader = BufReader::new(&mut stream);
+    let lines = reader.by_ref().lines().map_while(Result::ok);
     let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-    let Some(target) = head.first().and_then(|first| first.split(' ').nth(1)) else { return Ok(()) };
+    let mut words = head.iter().take(1).flat_map(|first| first.split(' ').map(String::from));
+    let Some((method, target)) = words.next().zip(words.next()) else { return Ok(()) };
     let headers = head.iter().skip(1).filter_map(|line| line.split_once(": "));
     let headers = headers.map(|(name, value)| (name.to_lowercase(), value.to_owned())).collect();
-    let Response { status, headers, body, claimed_length } =
-        answer(&Request { target: target.into(), headers });
+    let mut request = Request { method, target, headers, body: Vec::new() };
+    let length = request.header("content-length").map_or(0, |length| length.parse().unwrap());
+    reader.take(length).read_to_end(&mut request.body)?;
+    let Response { status, headers, body, claimed_length } = answer(&request);
     let head = format!(
         "HTTP/1.1 {status} \r\nContent-Length: {claimed_length}\r\nConnection: close\r\n{headers}\r\n"
     );
