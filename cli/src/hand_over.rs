@@ -14,7 +14,7 @@ use crate::commands::{Command, Context};
 pub fn recover(error: anyhow::Error, context: &Context) -> Result<ExitCode> {
     let needs: NeedsComposer = error.downcast()?;
     // Composer cannot build, so it only does the install that comes first.
-    if let command @ Command::Programs(_) = Arguments::parse().command {
+    if let command @ (Command::Programs(_) | Command::Publish(_)) = Arguments::parse().command {
         needs.install(context.shell)?;
         return command.run(context);
     }

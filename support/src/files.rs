@@ -41,7 +41,11 @@ pub fn write_document(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 }
 
 /// As [`write_with_mode`], for content that `fill` writes piece by piece.
-pub fn write_with(path: &Path, mode: u32, fill: impl FnOnce(&mut std::fs::File) -> io::Result<()>) -> Result<()> {
+pub fn write_with(
+    path: &Path,
+    mode: u32,
+    fill: impl FnOnce(&mut std::fs::File) -> io::Result<()>,
+) -> Result<()> {
     let attempt = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;

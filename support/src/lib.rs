@@ -4,6 +4,7 @@ mod failure;
 pub mod files;
 pub mod process;
 mod reporter;
+mod secrets;
 mod snapshot;
 
 use std::path::PathBuf;
@@ -12,6 +13,7 @@ use anyhow::Result;
 
 pub use failure::{Failure, SourceProblem};
 pub use reporter::{Progress, Reporter, Silent};
+pub use secrets::is_secret;
 pub use snapshot::Snapshot;
 
 /// The folder of every cache: `$PHP_AOT_HOME`, or `php-aot` in the platform's cache folder.

@@ -61,6 +61,17 @@ pub fn has_short_open_tag(source: &[u8]) -> bool {
     std::iter::from_fn(|| lexer.advance()?.ok()).any(|token| token.kind == TokenKind::ShortOpenTag)
 }
 
+/// The source with spaces in place of its comments.
+pub fn without_comments(source: &[u8]) -> Vec<u8> {
+    let mut lexer =
+        Lexer::new(Input::new(FileId::zero(), source), LexerSettings { enable_short_tags: false });
+    let mut code = source.to_vec();
+    for comment in std::iter::from_fn(|| lexer.advance()?.ok()).filter(|token| token.kind.is_comment()) {
+        code[comment.start.offset as usize..][..comment.value.len()].fill(b' ');
+    }
+    code
+}
+
 fn span(node: &impl HasSpan) -> Span {
     let span = node.span();
     Span::new(span.start.offset, span.end.offset)

@@ -5,12 +5,11 @@
 
 #include <algorithm>
 #include <climits>
-#include <string>
+
+#include "executable.h"
 
 namespace php::host {
 namespace {
-
-constexpr int most_links = 40;
 
 // Never destroyed, since libraries still open files while the process exits.
 std::vector<bool>& hidden() {
@@ -57,7 +56,18 @@ const Entry* walk(const Entry* from, std::string_view path, LastLink last_link, 
 
 }  // namespace
 
+const std::string& tree_root() {
+    static const auto* root = new std::string(php_aot_program.is_published ? executable_path() + ".d" : "");
+    return *root;
+}
+
+std::string path_of(const Entry& entry) {
+    return entry.path.size == 1 && !tree_root().empty() ? tree_root() : tree_root() + entry.path.data;
+}
+
 const Entry* entry_at(std::string_view path) {
+    if (!path.starts_with(tree_root())) return nullptr;
+    path = path == tree_root() ? "/" : path.substr(tree_root().size());
     auto found = entries_from(path);
     return !found.empty() && found[0].path.view() == path && !is_hidden(found[0]) ? &found[0] : nullptr;
 }

@@ -1,46 +1,33 @@
-// libc's file functions, replaced so that PHP sees the bundle wherever the disk has nothing.
+// libc's file functions, replaced so that PHP sees the bundle: over the disk if the program is published, and
+// otherwise wherever the disk has nothing.
 // A stream wrapper would not do: `file_exists`, `realpath` and `glob` go straight to libc.
 
-// Fortified headers define some of these functions themselves.
-#undef _FORTIFY_SOURCE
+#include "libc.h"
 
 #include <dirent.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdarg>
 #include <cstdio>
 #include <unordered_map>
 
-#include "bundle.h"
+#include "executable.h"
+#include "place.h"
 
 using namespace php::host;
 
 namespace {
 
-// libc's own version of a function that is replaced here.
-#define LIBC(name)                                                                          \
-    [] {                                                                                    \
-        static auto* function = reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name)); \
-        return function;                                                                    \
-    }()
-
 // The entry to use when libc has just failed on `path`.
 const Entry* fallback(const char* path, LastLink last_link = LastLink::follow) {
     int error = errno;
-    const Entry* entry = error == ENOENT ? resolve(path, last_link) : nullptr;
+    const Entry* entry = error == ENOENT && !php_aot_program.is_published ? resolve(path, last_link) : nullptr;
     errno = error;
     return entry;
-}
-
-int fail(int error) {
-    errno = error;
-    return -1;
 }
 
 ino_t inode(const Entry& entry) { return &entry - php_aot_program.entries.items + 1; }
@@ -56,7 +43,7 @@ int describe(const Entry* entry, struct stat* status) {
     status->st_size = entry->content.size;
     status->st_blksize = 4096;
     status->st_blocks = (entry->content.size + 511) / 512;
-    status->st_atime = status->st_mtime = status->st_ctime = entry->modified;
+    status->st_atime = status->st_mtime = status->st_ctime = php_aot_program.is_published ? executable_time() : entry->modified;
     return 0;
 }
 
@@ -101,8 +88,12 @@ Listing* listing_of(DIR* folder) {
     return found == listings().end() ? nullptr : &found->second;
 }
 
-int hide_if_removed(int result, const char* path) {
-    if (result == 0) hide(path);
+template <class Remove>
+int remove_with(Remove remove, const char* path) {
+    Place place(path, LastLink::keep);
+    if (place.entry()) return fail(EROFS);
+    int result = remove(place.on_disk());
+    if (result == 0 && !php_aot_program.is_published) hide(path);
     return result;
 }
 
@@ -110,42 +101,57 @@ int hide_if_removed(int result, const char* path) {
 
 extern "C" {
 
-int open(const char* path, int flags, ...) {
+int REPLACED(open)(const char* path, int flags, ...) {
     va_list rest;
     va_start(rest, flags);
     mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
     va_end(rest);
-    int file = LIBC(open)(path, flags, mode);
-    const Entry* entry = file < 0 && (flags & O_ACCMODE) == O_RDONLY ? fallback(path) : nullptr;
+    Place place(path);
+    bool only_reads = (flags & O_ACCMODE) == O_RDONLY;
+    if (const Entry* entry = place.entry()) {
+        return only_reads ? open_in_memory(*entry, flags) : fail(flags & O_EXCL ? EEXIST : EROFS);
+    }
+    int file = LIBC(open)(flags & O_CREAT ? place.for_creating() : place.on_disk(), flags, mode);
+    const Entry* entry = file < 0 && only_reads ? fallback(path) : nullptr;
     return entry ? open_in_memory(*entry, flags) : file;
 }
+REPLACED_WITH_64(open);
 
-int stat(const char* path, struct stat* status) noexcept {
-    return LIBC(stat)(path, status) == 0 ? 0 : describe(fallback(path), status);
+int REPLACED(stat)(const char* path, struct stat* status) noexcept {
+    Place place(path);
+    if (place.entry()) return describe(place.entry(), status);
+    return LIBC(stat)(place.on_disk(), status) == 0 ? 0 : describe(fallback(path), status);
 }
+REPLACED_WITH_64(stat);
 
-int lstat(const char* path, struct stat* status) noexcept {
-    return LIBC(lstat)(path, status) == 0 ? 0 : describe(fallback(path, LastLink::keep), status);
+int REPLACED(lstat)(const char* path, struct stat* status) noexcept {
+    Place place(path, LastLink::keep);
+    if (place.entry()) return describe(place.entry(), status);
+    return LIBC(lstat)(place.on_disk(), status) == 0 ? 0 : describe(fallback(path, LastLink::keep), status);
 }
+REPLACED_WITH_64(lstat);
 
-int access(const char* path, int wanted) noexcept {
-    if (LIBC(access)(path, wanted) == 0) return 0;
-    const Entry* entry = fallback(path);
+int REPLACED(access)(const char* path, int wanted) noexcept {
+    Place place(path);
+    if (!place.entry() && LIBC(access)(place.on_disk(), wanted) == 0) return 0;
+    const Entry* entry = place.entry() ? place.entry() : fallback(path);
     if (!entry) return -1;
-    if (wanted & W_OK) return fail(EROFS);
+    if (wanted & W_OK && !(place.entry() && S_ISDIR(entry->mode) && place.is_writable())) return fail(EROFS);
     return wanted & X_OK && !(entry->mode & S_IXUSR) ? fail(EACCES) : 0;
 }
 
-ssize_t readlink(const char* path, char* target, size_t size) noexcept {
-    ssize_t length = LIBC(readlink)(path, target, size);
-    const Entry* entry = length < 0 ? fallback(path, LastLink::keep) : nullptr;
+ssize_t REPLACED(readlink)(const char* path, char* target, size_t size) noexcept {
+    Place place(path, LastLink::keep);
+    ssize_t length = place.entry() ? -1 : LIBC(readlink)(place.on_disk(), target, size);
+    const Entry* entry = place.entry() || length >= 0 ? place.entry() : fallback(path, LastLink::keep);
     if (!entry) return length;
     return S_ISLNK(entry->mode) ? ssize_t(entry->content.view().copy(target, size)) : fail(EINVAL);
 }
 
-DIR* opendir(const char* path) {
-    DIR* folder = LIBC(opendir)(path);
-    const Entry* entry = folder ? resolve(path, LastLink::follow) : fallback(path);
+DIR* REPLACED(opendir)(const char* path) {
+    Place place(path);
+    DIR* folder = LIBC(opendir)(place.on_disk());
+    const Entry* entry = php_aot_program.is_published ? place.entry() : folder ? resolve(path, LastLink::follow) : fallback(path);
     if (!entry || !S_ISDIR(entry->mode)) return folder;
     Listing listing;
     listing.is_on_disk = folder != nullptr;
@@ -167,24 +173,24 @@ DIR* opendir(const char* path) {
     return folder;
 }
 
-dirent* readdir(DIR* folder) {
+dirent* REPLACED(readdir)(DIR* folder) {
     Listing* listing = listing_of(folder);
     dirent* on_disk = !listing || listing->is_on_disk ? LIBC(readdir)(folder) : nullptr;
     if (on_disk || !listing || listing->position == listing->names.size()) return on_disk;
     return &listing->names[listing->position++];
 }
 
-void rewinddir(DIR* folder) noexcept {
+void REPLACED(rewinddir)(DIR* folder) noexcept {
     if (Listing* listing = listing_of(folder)) listing->position = 0;
     LIBC(rewinddir)(folder);
 }
 
-int closedir(DIR* folder) {
+int REPLACED(closedir)(DIR* folder) {
     listings().erase(folder);
     return LIBC(closedir)(folder);
 }
 
-int glob(const char* pattern, int flags, int (*on_error)(const char*, int), glob_t* found) noexcept {
+int REPLACED(glob)(const char* pattern, int flags, int (*on_error)(const char*, int), glob_t* found) noexcept {
     if (!(flags & GLOB_ALTDIRFUNC)) {
         found->gl_opendir = [](const char* path) -> void* { return opendir(path); };
         found->gl_readdir = [](void* folder) { return readdir(static_cast<DIR*>(folder)); };
@@ -195,10 +201,14 @@ int glob(const char* pattern, int flags, int (*on_error)(const char*, int), glob
     return LIBC(glob)(pattern, flags | GLOB_ALTDIRFUNC, on_error, found);
 }
 
-int unlink(const char* path) noexcept { return hide_if_removed(LIBC(unlink)(path), path); }
+int REPLACED(unlink)(const char* path) noexcept { return remove_with(LIBC(unlink), path); }
 
-int rmdir(const char* path) noexcept { return hide_if_removed(LIBC(rmdir)(path), path); }
+int REPLACED(rmdir)(const char* path) noexcept { return remove_with(LIBC(rmdir), path); }
 
-int rename(const char* from, const char* to) noexcept { return hide_if_removed(LIBC(rename)(from, to), from); }
+int REPLACED(rename)(const char* from, const char* to) noexcept {
+    Place destination(to, LastLink::keep);
+    if (destination.entry()) return fail(EROFS);
+    return remove_with([&](const char* real) { return LIBC(rename)(real, destination.for_creating()); }, from);
+}
 
 }  // extern "C"

@@ -2,15 +2,18 @@
 #include <php.h>
 #include <php_main.h>
 
-#include "program.h"
+#include "bundle.h"
+#include "executable.h"
 #include "sapi.h"
 #include "skeletons.h"
+
+extern "C" int php_cli_main(int argc, char** argv);
 
 namespace php::host {
 namespace {
 
 void run_script(const char* path) {
-    // Not a PHP stream, which would use up a resource number. `fopen` does not see the bundle.
+    // Not a PHP stream, which would use up a resource number. `fopen` may not see the bundle.
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         fprintf(stderr, "Could not open input file: %s: %s\n", path, strerror(errno));
@@ -24,14 +27,28 @@ void run_script(const char* path) {
     zend_destroy_file_handle(&file);
 }
 
-int run(int argc, char** argv) {
-    const Program& program = php_aot_program;
-    const char* overrides = getenv("PHP_AOT_INI");
-    start_module({program.ini.view(), overrides ? overrides : "", program.php_binary.data});
+const char* php_binary() { return php_aot_program.php_binary.size ? php_aot_program.php_binary.data : path_as_interpreter().c_str(); }
+
+void attach_to_zend() {
+    name_php_binary(php_binary());
     swap_in_skeletons();
     start_engine();
-    start_request(program.entry_script.data, argc, argv);
-    run_script(program.entry_script.data);
+}
+
+int run(int argc, char** argv) {
+#ifdef PHP_AOT_STATIC
+    if (is_started_as_interpreter()) {
+        zend_post_startup_cb = [] { return attach_to_zend(), SUCCESS; };
+        return php_cli_main(argc, argv);
+    }
+#endif
+    const Program& program = php_aot_program;
+    const char* overrides = program.allows_overrides ? getenv("PHP_AOT_INI") : nullptr;
+    const std::string script = tree_root() + program.entry_script.data;
+    start_module({program.ini.view(), overrides ? overrides : ""});
+    attach_to_zend();
+    start_request(script.c_str(), argc, argv);
+    run_script(script.c_str());
     int status = finish_request();
     report_statistics();
     finish_module();

@@ -43,7 +43,7 @@ struct Script {
 
 // A file, a folder or a symbolic link.
 struct Entry {
-    // Absolute, with no link on the way to it.
+    // From the tree's root, with a slash first and no link on the way.
     Text path;
     // For a link, its target.
     Text content;
@@ -55,11 +55,15 @@ struct Entry {
 
 struct Program {
     Text entry_script;
+    // Empty if the program is static, and so its own interpreter.
     Text php_binary;
     // As in php.ini.
     Text ini;
     // Sorted by path. The folders above each entry are entries too.
     List<Entry> entries;
+    std::uint64_t is_published;
+    // Whether PHP_AOT_INI counts.
+    std::uint64_t allows_overrides;
 };
 
 extern "C" const Program php_aot_program;

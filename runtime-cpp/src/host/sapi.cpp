@@ -131,7 +131,6 @@ void start_module(const Settings& settings) {
     cli.header_handler = [](sapi_header_struct*, sapi_header_op_enum, sapi_headers_struct*) { return 0; };
     cli.send_headers = [](sapi_headers_struct*) { return SAPI_HEADER_SENT_SUCCESSFULLY; };
     cli.additional_functions = cli_functions;
-    cli.executable_location = const_cast<char*>(settings.php_binary);
     cli.phpinfo_as_text = 1;
     cli.php_ini_ignore = 1;
     sapi_startup(&cli);
@@ -158,6 +157,11 @@ void start_request(const char* script, int argc, char** argv) {
     register_standard_stream("STDIN", "php://stdin", "rb");
     register_standard_stream("STDOUT", "php://stdout", "wb");
     register_standard_stream("STDERR", "php://stderr", "wb");
+}
+
+void name_php_binary(const char* path) {
+    auto* constant = static_cast<zend_constant*>(zend_hash_str_find_ptr(EG(zend_constants), ZEND_STRL("PHP_BINARY")));
+    ZVAL_PSTRING(&constant->value, path);
 }
 
 int finish_request() {

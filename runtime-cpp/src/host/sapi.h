@@ -10,14 +10,15 @@ struct Settings {
     std::string_view ini;
     // Lines of `key=value`, each read as `php -d` reads it.
     std::string_view overrides;
-    // What `PHP_BINARY` names.
-    const char* php_binary;
 };
 
 // Both exit the process if PHP cannot start.
 void start_module(const Settings& settings);
 // The script's path takes the place of `argv[0]`.
 void start_request(const char* script, int argc, char** argv);
+
+// Sets `PHP_BINARY`, just as it is spelt here. Call it before the request starts.
+void name_php_binary(const char* path);
 
 // Runs the shutdown functions and destructors, and gives the exit status.
 int finish_request();

@@ -2,7 +2,7 @@
 
 #include <php.h>
 
-#include "bundle.h"
+#include "place.h"
 
 namespace php::host {
 namespace {
@@ -22,10 +22,12 @@ void replace_text(zend_file_handle* file, Text text) {
     file->len = text.view().copy(file->buf, text.size);
 }
 
+bool is_bundled(const char* path) { return php_aot_program.is_published ? Place(path).entry() : resolve(path, LastLink::follow); }
+
 zend_op_array* compile(zend_file_handle* file, int type) {
     const char* name = ZSTR_VAL(file->filename);
     // The phar extension has to open an archive itself.
-    if (strstr(name, ".phar") && !resolve(name, LastLink::follow)) return compile_as_written(file, type);
+    if (strstr(name, ".phar") && !is_bundled(name)) return compile_as_written(file, type);
 
     char* text;
     size_t length;

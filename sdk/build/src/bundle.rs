@@ -1,54 +1,80 @@
 //! The program's files and settings, as the tables that `runtime-cpp/src/host/program.h` declares.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use php_aot_toolchain::{Bucket, ZendProblem};
+use php_aot_toolchain::ZendProblem;
 
-use crate::Context;
-use crate::tree::Tree;
-use crate::units::{Native, Unit};
+use crate::tree::{Kind, Node};
+use crate::units::Native;
+
+/// Every program has these bytes.
+const SIGNATURE: &[u8] = b"\0the files of a php-aot program\0";
+
+/// What a program carries. All paths are as the program sees them.
+pub struct Contents<'a> {
+    pub nodes: BTreeMap<PathBuf, Node>,
+    /// The compiled files, each with its skeleton.
+    pub scripts: BTreeMap<PathBuf, (&'a Native, Vec<u8>)>,
+    pub entry: PathBuf,
+    /// Empty for a program that is its own interpreter.
+    pub php_binary: PathBuf,
+    pub ini: String,
+    pub is_published: bool,
+    pub allows_overrides: bool,
+}
 
 /// The tables are assembly. No text of the user's is in them: they point into `bytes`.
-#[derive(Default, Hash)]
+#[derive(Hash)]
 pub struct Bundle {
     tables: String,
     bytes: Vec<u8>,
 }
 
-impl Bundle {
-    pub(crate) fn new(
-        context: &Context,
-        tree: &Tree,
-        units: &[Unit],
-        entry: &Path,
-        ini: &str,
-    ) -> Result<Self> {
-        let mut bundle = Self::default();
-        let mut scripts = HashMap::new();
-        for (unit, native) in units.iter().filter_map(|unit| Some((unit, unit.native()?))) {
-            let skeleton = fs_err::read(context.toolchain.cache.path(Bucket::Texts, &native.skeleton))?;
-            scripts.insert(&unit.script.path, bundle.script(native, &skeleton));
-        }
+/// Whether a build made this file. An earlier executable in a project's folder is not part of the next one.
+pub fn is_built_program(path: &Path) -> bool {
+    let is_elf = || {
+        let mut start = [0; 4];
+        std::fs::File::open(path).is_ok_and(|file| file.read_exact_at(&mut start, 0).is_ok())
+            && start == *b"\x7fELF"
+    };
+    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o100 != 0)
+        && is_elf()
+        && std::fs::read(path).is_ok_and(|bytes| memchr::memmem::find(&bytes, SIGNATURE).is_some())
+}
 
-        let newest = tree.nodes.values().filter_map(|node| node.modified).max().unwrap_or_default();
-        let mut nodes: Vec<_> = tree.nodes.iter().collect();
+impl Bundle {
+    pub fn new(contents: &Contents) -> Self {
+        let mut bundle = Self { tables: String::new(), bytes: SIGNATURE.into() };
+        let scripts =
+            contents.scripts.iter().map(|(path, (native, skeleton))| (path, bundle.script(native, skeleton)));
+        let scripts: HashMap<_, _> = scripts.collect();
+
+        let newest = contents.nodes.values().map(|node| node.modified).max().unwrap_or_default();
+        let mut nodes: Vec<_> = contents.nodes.iter().collect();
         nodes.sort_by_key(|(path, _)| path.as_os_str().as_bytes());
         let entries: Vec<_> = (nodes.iter())
             .map(|(path, node)| {
                 let (name, content) = (bundle.path(path), bundle.text(&node.content));
                 let script = scripts.get(path).map_or("0", String::as_str);
-                format!("{name}, {content}, {}, {}, {script}", node.mode, node.modified.unwrap_or(newest))
+                let modified = if node.kind == Kind::Folder { newest } else { node.modified };
+                format!("{name}, {content}, {}, {modified}, {script}", node.mode)
             })
             .collect();
 
-        let php = &context.toolchain.pack.php;
-        let fields =
-            [bundle.path(entry), bundle.path(php), bundle.text(ini.as_bytes()), bundle.list(&entries)];
+        let fields = [
+            bundle.path(&contents.entry),
+            bundle.path(&contents.php_binary),
+            bundle.text(contents.ini.as_bytes()),
+            bundle.list(&entries),
+            u8::from(contents.is_published).to_string(),
+            u8::from(contents.allows_overrides).to_string(),
+        ];
         bundle.tables += &format!(".globl php_aot_program\nphp_aot_program:\n.quad {}\n", fields.join(", "));
-        Ok(bundle)
+        bundle
     }
 
     /// Writes the bundle into `folder`, and gives the file to link.

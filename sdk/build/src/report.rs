@@ -58,15 +58,14 @@ impl Report {
         }
     }
 
-    pub(crate) fn deny_bytecode(&self) -> Result<()> {
+    /// `hint` says what forbids it.
+    pub(crate) fn deny_bytecode(&self, hint: &str) -> Result<()> {
         if self.bytecode.is_empty() {
             return Ok(());
         }
         let lines =
             self.bytecode.iter().map(|it| format!("\n  {}:{}: {}: {}", it.file, it.line, it.name, it.reason));
         let failure = Failure::new(format!("some code would stay bytecode:{}", lines.collect::<String>()));
-        Err(failure
-            .with_hint("without --deny-bytecode it runs on PHP's interpreter, with the same results")
-            .into())
+        Err(failure.with_hint(hint).into())
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use php_aot_package::Lock;
-use php_aot_repository::{Link, Platform, Release};
+use php_aot_repository::{Link, Release};
 use php_aot_resolver::Chosen;
 use php_aot_scripts::INSTALL_EVENTS;
 use php_aot_support::Failure;
@@ -26,7 +26,7 @@ impl Session<'_> {
         scripts.fire("pre-install-cmd")?;
         let sources = Sources {
             repositories: self.repositories()?,
-            platform: Platform::new(&lock.platform_overrides)?,
+            platform: self.platform_with(&lock.platform_overrides)?,
         };
         self.verify(&lock, &sources)?;
         self.fill_vendor(&lock)?;

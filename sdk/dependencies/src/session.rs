@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use php_aot_installer::{Autoloader, InstallOptions, Installed, Installer};
 use php_aot_manifest::{Object, Project};
 use php_aot_package::{Lock, Package, RootPackage};
+use php_aot_packs::{Series, catalog};
 use php_aot_registry_client::Client;
 use php_aot_repository::{
     IgnoredPlatform, Link, Platform, Policy, Release, Repositories, Spec, guess_version,
@@ -84,7 +85,25 @@ impl<'a> Session<'a> {
     }
 
     pub fn platform(&self) -> Result<Platform> {
-        Platform::new(&self.platform_overrides())
+        self.platform_with(&self.platform_overrides())
+    }
+
+    /// A project that is pinned to another PHP than the system's gets packages for the pack that it will run on.
+    pub(crate) fn platform_with(&self, overrides: &Object) -> Result<Platform> {
+        let platform = Platform::new(overrides)?;
+        let Some(series) = Series::named(self.project.manifest.runtime.php.as_deref())? else {
+            return Ok(platform);
+        };
+        let php = platform.get(php_aot_repository::Name::new("php"))?;
+        if overrides.contains_key("php")
+            || php.is_some_and(|php| Series::of_version(php.version.as_str()) == Some(series))
+        {
+            return Ok(platform);
+        }
+        let names = catalog::CORE.into_iter().chain(catalog::extensions().map(|extension| extension.name));
+        let names = names.map(|name| format!("ext-{name}")).chain(["php".into(), "php-64bit".into()]);
+        let of_pack = names.map(|name| (name, series.pinned_version().into()));
+        Platform::new(&of_pack.chain(overrides.clone()).collect())
     }
 
     pub(crate) fn sources(&self) -> Result<Sources<'_>> {

@@ -30,7 +30,7 @@ impl Installed {
         })
     }
 
-    fn path(vendor: &Path) -> PathBuf {
+    pub(crate) fn path(vendor: &Path) -> PathBuf {
         vendor.join("composer/installed.json")
     }
 
@@ -47,13 +47,17 @@ impl Installed {
     }
 
     pub(crate) fn write(&self, vendor: &Path) -> Result<()> {
+        files::write_if_changed(&Self::path(vendor), self.render(vendor))
+    }
+
+    pub(crate) fn render(&self, vendor: &Path) -> String {
         let entries = self.packages.iter().map(|package| {
             let mut entry = package.to_installed();
             entry.insert("install-path".into(), recorded_path(vendor, package).into());
             entry
         });
         let data = json!({"packages": entries.collect::<Value>(), "dev": self.dev, "dev-package-names": self.dev_names});
-        files::write_if_changed(&Self::path(vendor), php_json::pretty(&data, php_json::DEFAULT_INDENT) + "\n")
+        php_json::pretty(&data, php_json::DEFAULT_INDENT) + "\n"
     }
 }
 

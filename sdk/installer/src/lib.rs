@@ -16,7 +16,7 @@ use php_aot_registry_client::Client;
 use php_aot_scripts::Scripts;
 use php_aot_support::Reporter;
 
-pub use autoload::{AutoloadOptions, AutoloadReport, Autoloader};
+pub use autoload::{AutoloadOptions, AutoloadReport, Autoloader, Change};
 pub use fetch::{Fetcher, Preference};
 pub use guard::ProjectGuard;
 pub use installed::{Installed, install_path};

@@ -32,6 +32,15 @@ impl Entry<'_> {
 }
 
 pub(crate) fn write(project: &Project, root: &RootPackage, installed: &Installed, lock: &Lock) -> Result<()> {
+    let folder = project.vendor_dir().join("composer");
+    files::write_if_changed(&folder.join("installed.php"), render(project, root, installed, lock))?;
+    files::write_if_changed(
+        &folder.join("InstalledVersions.php"),
+        include_str!("../php/InstalledVersions.php"),
+    )
+}
+
+pub(crate) fn render(project: &Project, root: &RootPackage, installed: &Installed, lock: &Lock) -> Vec<u8> {
     let (vendor, root) = (project.vendor_dir(), &root.package);
     let folder = vendor.join("composer");
     let aliases_of = |package: &Package| -> Vec<String> {
@@ -72,11 +81,7 @@ pub(crate) fn write(project: &Project, root: &RootPackage, installed: &Installed
     of_root.push(("dev", Php::flag(installed.dev)));
     let versions = Php::table(1, entries.into_iter().map(|(name, entry)| (name, entry.into_php())));
     let data = Php::table(0, [("root", Php::table(1, of_root)), ("versions", versions)]);
-    files::write_if_changed(&folder.join("installed.php"), php::fill("<?php return {{}};\n", [data]))?;
-    files::write_if_changed(
-        &folder.join("InstalledVersions.php"),
-        include_str!("../php/InstalledVersions.php"),
-    )
+    php::fill("<?php return {{}};\n", [data])
 }
 
 fn facts(package: &Package, path: Option<String>, aliases: &[String]) -> Vec<(&'static str, Php)> {

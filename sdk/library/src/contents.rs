@@ -47,7 +47,7 @@ impl Contents {
         let mut suspects = Vec::new();
         for path in &paths {
             let entry = Entry::read(&project.root, path)?;
-            if matches!(&entry.content, Content::File { bytes, .. } if secrets::is_secret(path, bytes))
+            if matches!(&entry.content, Content::File { bytes, .. } if php_aot_support::is_secret(path, bytes))
                 && !selection.asks_for(path)
             {
                 suspects.push(path);

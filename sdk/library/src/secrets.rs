@@ -1,34 +1,8 @@
-//! What looks as if it was never meant to be published.
-
-use std::path::Path;
+//! Credentials in a manifest, which must not be published with it.
 
 use php_aot_manifest::Manifest;
 use php_aot_registry_client::{CREDENTIAL_KINDS, without_credentials};
 use serde_json::Value;
-
-const SECRET_NAMES: [&str; 5] = [".env", "auth.json", ".netrc", ".git-credentials", ".htpasswd"];
-const KEY_STORES: [&str; 4] = ["p12", "pfx", "ppk", "jks"];
-/// As in `.env.example`.
-const TEMPLATES: [&str; 4] = ["example", "dist", "sample", "template"];
-
-pub(crate) fn is_secret(path: &Path, content: &[u8]) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    SECRET_NAMES.contains(&name.as_str())
-        || KEY_STORES.contains(&extension)
-        || (name.starts_with(".env.") && !TEMPLATES.contains(&extension))
-        || has_private_key(&String::from_utf8_lossy(content))
-}
-
-/// A key in PEM form, also inside a string of JSON or PHP. Code that handles keys has the same first line,
-/// but no data on the next.
-fn has_private_key(text: &str) -> bool {
-    let blocks = text.split("-----BEGIN ").skip(1).filter_map(|block| block.split_once("-----"));
-    blocks.filter(|(label, _)| label.contains("PRIVATE KEY")).any(|(_, rest)| {
-        let rest = rest.replace(r"\r", "\r").replace(r"\n", "\n");
-        rest.starts_with(['\r', '\n']) && rest.trim_start().starts_with(char::is_alphanumeric)
-    })
-}
 
 /// The key of the manifest that holds a password or a token, if one does.
 pub(crate) fn credential_in(manifest: &Manifest) -> Option<String> {

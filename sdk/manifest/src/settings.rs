@@ -28,14 +28,18 @@ impl Program {
 
 /// The PHP that the project's programs run on.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
 pub struct Runtime {
     /// The minor version of PHP, such as "8.2".
     pub php: Option<String>,
     /// Extensions to load beyond those that the dependencies and the code name.
     pub extensions: Vec<String>,
+    /// Extensions to leave out, although they are defaults or the dependencies or the code name them.
+    pub exclude_extensions: Vec<String>,
     /// php.ini settings of the program.
     pub ini: BTreeMap<String, IniValue>,
+    /// Lets the variable PHP_AOT_INI change the settings of a published program.
+    pub ini_from_environment: bool,
 }
 
 /// The value of a php.ini setting.

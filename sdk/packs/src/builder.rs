@@ -66,10 +66,15 @@ impl Builder<'_> {
     ) -> Result<()> {
         // All is fetched first, so that a missing source is known before the long wait.
         let fetcher = Fetcher::new(&self.source, workshop.folder(), self.reporter);
-        let tarball =
-            if has_core { pack.join("core/source") } else { fetcher.fetch(origin::php(self.id.series))?.tarball };
-        let sources: Vec<_> =
-            libraries.iter().map(|&library| fetcher.fetch(origin::library(library))).collect::<Result<_>>()?;
+        let tarball = if has_core {
+            pack.join("core/source")
+        } else {
+            fetcher.fetch(origin::php(self.id.series))?.tarball
+        };
+        let sources: Vec<_> = libraries
+            .iter()
+            .map(|&library| fetcher.fetch(origin::library(library)))
+            .collect::<Result<_>>()?;
         let php = PhpSource::unpack(workshop, &tarball, self.id.series)?;
 
         for (&library, source) in libraries.iter().zip(&sources).rev() {
@@ -79,7 +84,8 @@ impl Builder<'_> {
             })?;
         }
         for family in FAMILIES {
-            let members: Vec<_> = extensions.iter().filter(|it| it.family == family).map(|it| it.name).collect();
+            let members: Vec<_> =
+                extensions.iter().filter(|it| it.family == family).map(|it| it.name).collect();
             let with_core = !has_core && *family == PLAIN;
             if members.is_empty() && !with_core {
                 continue;
@@ -92,7 +98,8 @@ impl Builder<'_> {
                 workshop.make_part(&pack.join("core"), |out| configured.gather_core(&tarball, out))?;
             }
             for name in members {
-                workshop.make_part(&extension_folder(pack, name), |out| configured.gather_extension(name, out))?;
+                workshop
+                    .make_part(&extension_folder(pack, name), |out| configured.gather_extension(name, out))?;
             }
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! The extensions that a static pack can have, and the C libraries under them.
 
+use php_aot_support::Failure;
+
 /// The extensions that PHP cannot be without.
 pub const CORE: [&str; 9] =
     ["core", "date", "pcre", "hash", "json", "random", "reflection", "spl", "standard"];
@@ -190,6 +192,19 @@ pub fn with_needs<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Extension
 
 pub fn has(name: &str) -> bool {
     CORE.contains(&name) || extensions().any(|extension| extension.name == name)
+}
+
+/// Fails, naming them all, if a pack cannot have some of these extensions. Each comes with who requires it.
+pub fn check<'a>(required: impl Iterator<Item = (&'a str, &'a str)>) -> Result<(), Failure> {
+    let lacking = required.filter(|(name, _)| !has(name));
+    let lacking: Vec<_> = lacking.map(|(name, by)| format!("ext-{name}, which {by} requires")).collect();
+    if lacking.is_empty() {
+        return Ok(());
+    }
+    let mut known: Vec<_> = extensions().map(|extension| extension.name).collect();
+    known.sort_unstable();
+    let failure = Failure::new(format!("a static PHP cannot have {}", lacking.join("; nor ")));
+    Err(failure.with_hint(format!("it can have {}", known.join(", "))))
 }
 
 /// The symbols by which PHP is told of the core's extensions and of these.

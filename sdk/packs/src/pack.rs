@@ -94,7 +94,8 @@ impl StaticPack {
     }
 
     pub fn installed() -> Result<Vec<Self>> {
-        let ids = Series::ALL.into_iter().flat_map(|series| Target::ALL.map(|target| PackId { series, target }));
+        let ids =
+            Series::ALL.into_iter().flat_map(|series| Target::ALL.map(|target| PackId { series, target }));
         ids.filter_map(|id| Self::open(id).transpose()).collect()
     }
 

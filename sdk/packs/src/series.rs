@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use php_aot_support::Failure;
+use php_aot_support::{Failure, variable};
 use serde::{Deserialize, Serialize};
 
 /// A minor version of PHP that programs can run on.
@@ -16,6 +16,21 @@ pub enum Series {
 impl Series {
     pub const ALL: [Self; 2] = [Self::Php82, Self::Php84];
     pub const NEWEST: Self = Self::Php84;
+
+    /// The one that `PHP_AOT_PHP` names, or else the project.
+    pub fn named(by_project: Option<&str>) -> Result<Option<Self>, Failure> {
+        let (name, place) = match variable("PHP_AOT_PHP") {
+            Some(name) => (Some(name), "PHP_AOT_PHP"),
+            None => (by_project.map(String::from), "`php` under [runtime]"),
+        };
+        let series = name.map(|name| name.parse::<Self>()).transpose();
+        series.map_err(|failure| failure.with_hint(format!("{place} names the version")))
+    }
+
+    /// A pack has this release, or a later one from Debian.
+    pub fn pinned_version(self) -> &'static str {
+        crate::origin::php(self).version
+    }
 
     /// The series of a full version, such as `8.2.32`.
     pub fn of_version(version: &str) -> Option<Self> {

@@ -36,7 +36,8 @@ pub(crate) fn read(source: &Path) -> Result<Symbols> {
 /// The name that a line of a header, as PHP generates them from its stubs, declares.
 fn declared(line: &str) -> Option<String> {
     let (macro_name, rest) = line.trim().split_once('(')?;
-    let arguments: Vec<_> = rest.split([',', ')']).map(|argument| argument.trim().trim_matches('"')).collect();
+    let arguments: Vec<_> =
+        rest.split([',', ')']).map(|argument| argument.trim().trim_matches('"')).collect();
     let name = match (macro_name, arguments.as_slice()) {
         ("ZEND_FUNCTION" | "ZEND_FALIAS" | "ZEND_DEP_FALIAS", [name, ..]) => name.to_string(),
         ("ZEND_RAW_FENTRY", [name, handler, ..]) if handler.starts_with("zif_") && name.contains('_') => {

@@ -47,7 +47,8 @@ pub fn import(file: &Path, reporter: &dyn Reporter) -> Result<StaticPack> {
     let mut entries = archive.entries()?;
     let json = first_file(&mut entries).with_context(not_a_pack)?;
     if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
-        let message = format!("{} is a pack of format {format}, and this php-aot reads {FORMAT}", file.display());
+        let message =
+            format!("{} is a pack of format {format}, and this php-aot reads {FORMAT}", file.display());
         return Err(Failure::new(message).with_hint("upgrade php-aot").into());
     }
     let description: Description = serde_json::from_value(json).with_context(not_a_pack)?;

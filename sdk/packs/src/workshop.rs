@@ -16,9 +16,10 @@ const SCRATCH_PREFIX: &str = "php-aot-pack-";
 const SHOWN_LOG_LINES: usize = 25;
 
 /// Each function has its own section, so that a program keeps only those that it reaches. Fortified builds
-/// would call other names than the libc functions that the runtime replaces.
-const C_FLAGS: &str =
-    "-O2 -fno-pie -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables -U_FORTIFY_SOURCE";
+/// would call other names than the libc functions that the runtime replaces. `-no-pie` is here because
+/// PHP's `configure` forgets LDFLAGS halfway.
+const C_FLAGS: &str = "-O2 -fno-pie -no-pie -ffunction-sections -fdata-sections \
+                       -fno-asynchronous-unwind-tables -U_FORTIFY_SOURCE";
 
 pub(crate) struct Workshop<'a> {
     pub target: Target,
@@ -76,7 +77,7 @@ impl<'a> Workshop<'a> {
         command.current_dir(folder).stdin(Stdio::null()).env_clear();
         command.envs(std::env::var_os("PATH").map(|path| ("PATH", path))).env("TMPDIR", self.folder());
         command.envs([("LC_ALL", "C"), ("SOURCE_DATE_EPOCH", "1"), ("PKG_CONFIG", "false")]);
-        command.envs([("CFLAGS", C_FLAGS), ("LDFLAGS", "-no-pie")]);
+        command.env("CFLAGS", C_FLAGS);
         let tools = [("CC", "gcc"), ("AR", "ar"), ("RANLIB", "ranlib")];
         command.envs(tools.map(|(variable, tool)| (variable, self.target.tool(tool))));
         command
@@ -124,7 +125,9 @@ impl<'a> Workshop<'a> {
         let folder = self.folder().join(name);
         fs_err::create_dir(&folder)?;
         let mut tar = self.command("tar", &folder);
-        self.run(tar.args(["--no-same-owner", "--strip-components=1", "--exclude=*.phpt", "-xf"]).arg(tarball))?;
+        self.run(
+            tar.args(["--no-same-owner", "--strip-components=1", "--exclude=*.phpt", "-xf"]).arg(tarball),
+        )?;
         Ok(folder)
     }
 

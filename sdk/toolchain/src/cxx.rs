@@ -1,13 +1,14 @@
 //! The C++ compiler, and the flags that everything is compiled with.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
-use php_aot_support::{Failure, variable};
+use php_aot_packs::Target;
+use php_aot_support::{Failure, process, variable};
 
-use crate::{Key, Stamp, process};
+use crate::{Key, Stamp};
 
 /// Zend's errors are not C++ exceptions, its values alias freely, and PHP never fuses `a * b + c`.
 const LANGUAGE_FLAGS: [&str; 6] =
@@ -68,7 +69,11 @@ pub struct Cxx {
 }
 
 impl Cxx {
-    pub fn find() -> Result<Self> {
+    pub fn find(target: Target) -> Result<Self> {
+        if target != Target::HOST {
+            let path = target.find_compiler()?;
+            return Ok(Self { key: Key::of(Stamp::of(&path)), path, has_gold: false });
+        }
         let name = variable("CXX").unwrap_or_else(|| "g++".into());
         let path = process::find(&name).ok_or_else(|| {
             Failure::new(format!("cannot find the C++ compiler `{name}`"))
@@ -90,15 +95,17 @@ impl Cxx {
         command
     }
 
-    /// `inputs` are objects and assembly files, and end with PHP's `library`.
-    pub(crate) fn link(&self, mode: Mode, inputs: &[PathBuf], library: &Path, output: &Path) -> Result<()> {
+    pub(crate) fn linker(&self, mode: Mode, is_final: bool) -> Command {
         let mut command = Command::new(&self.path);
         command.args(mode.sanitizer_flags()).args(["-no-pie", "-fno-use-linker-plugin"]);
-        command.args(self.has_gold.then_some("-fuse-ld=gold")).args(inputs).arg(library);
-        command.args(["-Xlinker", "-rpath", "-Xlinker"]).args(library.parent());
+        if is_final {
+            command.args(["-Wl,--gc-sections", "-Wl,--strip-all"]);
+        } else if self.has_gold {
+            command.arg("-fuse-ld=gold");
+        }
         // Loading the C++ library would be a tenth of a small program's start-up.
-        command.args(["-static-libstdc++", "-static-libgcc", "-o"]).arg(output);
-        process::read(&mut command).map(drop)
+        command.args(["-static-libstdc++", "-static-libgcc"]);
+        command
     }
 }
 

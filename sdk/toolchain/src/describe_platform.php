@@ -18,8 +18,9 @@ foreach (get_defined_functions()['internal'] as $name) {
 }
 
 // Reading a deprecated constant has an effect, so its value may not stand in for it.
+// CHAR_MAX is left out because the program may be for another processor.
 $constants = [];
-foreach (array_keys(get_defined_constants()) as $name) {
+foreach (array_diff(array_keys(get_defined_constants()), ['CHAR_MAX']) as $name) {
     error_clear_last();
     if (is_int(@constant($name)) && error_get_last() === null) {
         $constants[$name] = constant($name);

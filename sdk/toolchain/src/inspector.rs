@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use php_aot_packs::catalog;
+use php_aot_support::process;
 use serde::{Deserialize, Serialize};
 
-use crate::pack::without_tag;
-use crate::{Bucket, Cache, Key, Toolchain, process};
+use crate::system::without_tag;
+use crate::{Bucket, Cache, Key, Toolchain};
 
 /// `E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR`
 const FATAL_LEVELS: u32 = 1 | 4 | 16 | 64;
@@ -43,8 +45,19 @@ pub struct Inspector {
 
 impl Inspector {
     /// `ini` is as in php.ini, and `overrides` as in `PHP_AOT_INI`.
-    pub fn new(toolchain: &Toolchain, ini: String, overrides: String) -> Result<Self> {
-        Ok(Self { program: toolchain.inspector_program()?, ini, overrides })
+    pub fn new(toolchain: &Toolchain, extensions: &[String], ini: String, overrides: String) -> Result<Self> {
+        let program = match &toolchain.native {
+            None => toolchain.inspector_program(extensions)?,
+            // To know of fewer functions than the program has costs only a little speed, and spares building
+            // each extension for this machine too.
+            Some(native) => {
+                let is_default = |name: &&String| catalog::DEFAULTS.contains(&name.as_str());
+                let defaults: Vec<_> = extensions.iter().filter(is_default).cloned().collect();
+                native.provide(&defaults)?;
+                native.inspector_program(&defaults)?
+            }
+        };
+        Ok(Self { program, ini, overrides })
     }
 
     fn command(&self, more_overrides: &str) -> Command {

@@ -4,15 +4,15 @@
 mod cache;
 mod cxx;
 mod inspector;
+mod link;
 mod pack;
-
 mod runtime;
 mod sources;
-
-use php_aot_support::process;
+mod system;
 
 pub use cache::{Bucket, Cache, Key, Stamp};
 pub use cxx::{Cxx, Mode, Rejected};
 pub use inspector::{Inspector, ZendProblem};
-pub use pack::{Extension, Pack};
+pub use link::Link;
+pub use pack::{Choice, Extension, Linkage, Pack, choose_series};
 pub use runtime::Toolchain;

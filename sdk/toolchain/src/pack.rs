@@ -1,34 +1,58 @@
-//! The system runtime pack: the headers, embed library, extensions and settings of the installed PHP.
+//! The PHP that a program is built on: the system's, or a static pack.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use php_aot_support::{Failure, variable};
+use anyhow::Result;
+use php_aot_packs::{PackId, Series, StaticPack, Target, catalog};
 use serde::{Deserialize, Serialize};
 
-use crate::{Bucket, Cache, Key, Stamp, process};
+use crate::system::{self, SystemPack};
+use crate::{Cache, Key, Stamp};
 
-const SUPPORTED_VERSION: &str = "8.2";
+/// The command line's own settings, then those of `php.ini-production` that a script can tell, with no limit
+/// on memory. Distributions set the same for their `php`.
+const STATIC_SETTINGS: [(&str, &str); 14] = [
+    ("html_errors", "0"),
+    ("implicit_flush", "1"),
+    ("max_execution_time", "0"),
+    ("max_input_time", "-1"),
+    ("register_argc_argv", "1"),
+    ("display_errors", "0"),
+    ("display_startup_errors", "0"),
+    ("error_reporting", "22527"),
+    ("log_errors", "1"),
+    ("memory_limit", "-1"),
+    ("short_open_tag", "0"),
+    ("zend.assertions", "-1"),
+    ("zend.exception_ignore_args", "1"),
+    ("zend.exception_string_param_max_len", "0"),
+];
 
-#[derive(Serialize, Deserialize)]
 pub struct Pack {
     /// Such as `8.2.37`.
     pub version: String,
-    pub php: PathBuf,
-    pub library: PathBuf,
     pub include_folders: Vec<PathBuf>,
-    /// What the system's php.ini files set for the command line.
+    /// php.ini settings.
     pub settings: BTreeMap<String, String>,
-    /// The shared extensions that the system's `php` loads, in its order.
+    /// Those that a program may go without, each after those that it needs.
     pub extensions: Vec<Extension>,
-    /// The names of those that are linked into it.
+    /// Those of PHP's own that a static pack cannot have.
+    pub unavailable: Vec<Extension>,
+    /// The names of those that every program has.
     pub built_in: Vec<String>,
     /// Changes when the headers or the library do.
     pub key: Key,
-    /// The files that all this was learnt from.
-    sources: Vec<Stamp>,
+    pub linkage: Linkage,
+}
+
+pub enum Linkage {
+    /// A program loads the system's library and extensions.
+    Shared {
+        php: PathBuf,
+        library: PathBuf,
+    },
+    Static(StaticPack),
 }
 
 #[derive(Serialize, Deserialize, Hash)]
@@ -39,96 +63,65 @@ pub struct Extension {
     pub symbols: Vec<String>,
 }
 
-/// What `describe_system.php` prints.
-#[derive(Deserialize)]
-struct System {
-    settings: BTreeMap<String, String>,
-    extensions: Vec<Extension>,
-    extension_folder: PathBuf,
-    ini_files: Vec<PathBuf>,
+/// Which pack a build is to use. Nothing has been built yet.
+pub enum Choice {
+    System(Box<Pack>),
+    Static(PackId),
 }
 
-impl Pack {
-    /// `wanted` is the project's minor version of PHP, which `PHP_AOT_PHP` overrides.
-    pub fn find(cache: &Cache, wanted: Option<&str>) -> Result<Self> {
-        let minor = variable("PHP_AOT_PHP").unwrap_or_else(|| wanted.unwrap_or(SUPPORTED_VERSION).into());
-        if minor != SUPPORTED_VERSION {
-            let hint =
-                format!("set `php = \"{SUPPORTED_VERSION}\"` under [runtime], and leave PHP_AOT_PHP unset");
-            return Err(Failure::new(format!("php-aot cannot build for PHP {minor}")).with_hint(hint).into());
-        }
-        let php_config = process::find(&format!("php-config{minor}"))
-            .or_else(|| process::find("php-config"))
-            .ok_or_else(|| missing("PHP's headers (php-config)", "dev"))?;
-        let key = Key::of((Stamp::of(&php_config), variable("PHPRC"), std::env::var_os("PHP_INI_SCAN_DIR")));
-        match cache.load::<Self>(Bucket::Packs, &key) {
-            Some(pack) if pack.sources.iter().all(Stamp::is_current) => Ok(pack),
-            _ => {
-                let pack = Self::describe(&php_config)?;
-                cache.store(Bucket::Packs, &key, &pack)?;
-                Ok(pack)
+/// The version that `PHP_AOT_PHP` or else the project names, or else the system's, or else the newest.
+pub fn choose_series(pinned: Option<&str>) -> Result<Series> {
+    Ok(Series::named(pinned)?.or_else(system::series).unwrap_or(Series::NEWEST))
+}
+
+impl Choice {
+    /// For a program that runs on this machine: the system's PHP where that will do, since it needs no wait.
+    pub fn for_building(cache: &Cache, pinned: Option<&str>) -> Result<Self> {
+        let (named, series) = (Series::named(pinned)?, choose_series(pinned)?);
+        let id = PackId { series, target: Target::HOST };
+        match SystemPack::find(cache, series)? {
+            Ok(system) => Ok(Self::System(Box::new(system.into()))),
+            Err(_) if StaticPack::open(id)?.is_some() => Ok(Self::Static(id)),
+            Err(_) if named.is_some() && named != system::series() => Ok(Self::Static(id)),
+            // One package to install is quicker than a pack to build.
+            Err(lack) => {
+                Err(lack.with_hint(format!("or build a PHP: php-aot runtime install {series}")).into())
             }
         }
     }
+}
 
-    fn describe(php_config: &Path) -> Result<Self> {
-        let ask = |option: &str| process::read_text(Command::new(php_config).arg(option));
-        let version = ask("--version")?;
-        if !version.starts_with(&format!("{SUPPORTED_VERSION}.")) {
-            return Err(
-                missing(&format!("PHP {SUPPORTED_VERSION} (php-config is of {version})"), "dev").into()
-            );
-        }
-        let php = PathBuf::from(ask("--php-binary")?);
-        if !php.is_file() {
-            return Err(missing("PHP's command line", "cli").into());
-        }
-        let prefix = PathBuf::from(ask("--prefix")?);
-        let names = [
-            format!("libphp{SUPPORTED_VERSION}.so"),
-            format!("libphp-{SUPPORTED_VERSION}.so"),
-            "libphp.so".into(),
-        ];
-        let library =
-            (names.iter().flat_map(|name| ["lib", "lib64"].map(|folder| prefix.join(folder).join(name))))
-                .find(|path| path.is_file())
-                .ok_or_else(|| missing("PHP's embed library", "embed"))?;
-
-        let code = without_tag(include_str!("describe_system.php"));
-        let answer = process::read(Command::new(&php).args(["-d", "display_startup_errors=0", "-r", code]))?;
-        let system: System = serde_json::from_slice(&answer)
-            .with_context(|| format!("{} printed something else too", php.display()))?;
-        let is_shared = |it: &Extension| system.extension_folder.join(format!("{}.so", it.name)).is_file();
-        let (extensions, built_in): (_, Vec<_>) = system.extensions.into_iter().partition(is_shared);
-        let programs = [php.clone(), library.clone(), system.extension_folder];
+impl Pack {
+    pub(crate) fn of_static(pack: StaticPack) -> Result<Self> {
+        let mut symbols = pack.symbols()?;
+        let described = |(name, symbols): (String, _), needs: &[&str]| Extension {
+            name,
+            needs: needs.iter().map(|&need| need.into()).collect(),
+            symbols: Vec::from_iter(symbols),
+        };
+        let extensions = catalog::extensions()
+            .map(|it| described((it.name.into(), symbols.remove(it.name).unwrap_or_default()), it.needs))
+            .collect();
         Ok(Self {
-            include_folders: ask("--includes")?
-                .split("-I")
-                .skip(1)
-                .map(|folder| folder.trim().into())
-                .collect(),
-            key: Key::of((Stamp::of(php_config), Stamp::of(&library))),
-            sources: programs.into_iter().chain(system.ini_files).map(Stamp::of).collect(),
-            settings: system.settings,
-            built_in: built_in.into_iter().map(|extension| extension.name).collect(),
+            version: pack.version.clone(),
+            include_folders: pack.include_folders(),
+            settings: STATIC_SETTINGS.into_iter().map(|(key, value)| (key.into(), value.into())).collect(),
             extensions,
-            version,
-            php,
-            library,
+            unavailable: symbols.into_iter().map(|extension| described(extension, &[])).collect(),
+            built_in: catalog::CORE.map(String::from).into(),
+            key: Key::of(Stamp::of(pack.core_archive())),
+            linkage: Linkage::Static(pack),
         })
     }
-}
 
-/// A PHP file as code for `php -r`.
-pub(crate) fn without_tag(script: &str) -> &str {
-    script.trim_start_matches("<?php")
-}
+    pub fn as_static(&self) -> Option<&StaticPack> {
+        match &self.linkage {
+            Linkage::Static(pack) => Some(pack),
+            Linkage::Shared { .. } => None,
+        }
+    }
 
-fn missing(what: &str, part: &str) -> Failure {
-    let prefix = if part == "embed" { "lib" } else { "" };
-    Failure::new(format!("cannot find {what}"))
-        .with_hint(format!("on Debian or Ubuntu: apt install {prefix}php{SUPPORTED_VERSION}-{part}"))
-        .with_hint(format!(
-            "elsewhere: put on PATH the php-config of a PHP {SUPPORTED_VERSION} made with --enable-embed"
-        ))
+    pub fn target(&self) -> Target {
+        self.as_static().map_or(Target::HOST, |pack| pack.target)
+    }
 }

@@ -1,16 +1,16 @@
-//! Compiles the runtime and generated code against one pack, and links them.
+//! Compiles the runtime and generated code against one pack.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Once;
 
 use anyhow::{Context, Result};
+use php_aot_packs::{Builder, PackId, StaticPack, Target, UserSource, catalog};
 use php_aot_support::{Reporter, files};
-use rayon::prelude::*;
 
 use crate::cxx::run_compiler;
 use crate::sources::Sources;
-use crate::{Bucket, Cache, Cxx, Key, Mode, Pack};
+use crate::{Bucket, Cache, Choice, Cxx, Key, Mode, Pack};
 
 /// What generated code takes for granted.
 const PRELUDE: &str = "include/php-aot/runtime.h";
@@ -18,17 +18,35 @@ const PRELUDE: &str = "include/php-aot/runtime.h";
 pub struct Toolchain<'a> {
     pub cache: Cache,
     pub pack: Pack,
-    cxx: Cxx,
-    sources: Sources,
+    pub(crate) cxx: Cxx,
+    pub(crate) sources: Sources,
+    /// When the pack is for another processor, one that this machine can run and ask questions of.
+    pub(crate) native: Option<Box<Self>>,
     reporter: &'a dyn Reporter,
     announcement: Once,
 }
 
 impl<'a> Toolchain<'a> {
-    pub fn find(php_version: Option<&str>, reporter: &'a dyn Reporter) -> Result<Self> {
+    /// Builds a static pack that is not there yet, with the extensions that it is `sure_to_need`.
+    pub fn new(choice: Choice, sure_to_need: &[String], reporter: &'a dyn Reporter) -> Result<Self> {
         let cache = Cache::of_user()?;
-        let (pack, cxx, sources) = (Pack::find(&cache, php_version)?, Cxx::find()?, Sources::load(&cache)?);
-        Ok(Self { cache, pack, cxx, sources, reporter, announcement: Once::new() })
+        let (cxx, pack, native) = match choice {
+            Choice::System(pack) => (Cxx::find(Target::HOST)?, *pack, None),
+            Choice::Static(id) => {
+                let cxx = Cxx::find(id.target)?;
+                let pack = Pack::of_static(provide(id, sure_to_need, reporter)?)?;
+                let native = Choice::Static(PackId { target: Target::HOST, ..id });
+                let native = (id.target != Target::HOST).then(|| Self::new(native, &[], reporter));
+                (cxx, pack, native.transpose()?.map(Box::new))
+            }
+        };
+        let sources = Sources::load(&cache)?;
+        Ok(Self { cache, pack, cxx, sources, native, reporter, announcement: Once::new() })
+    }
+
+    /// Builds those of these extensions that a static pack lacks.
+    pub fn provide(&self, extensions: &[String]) -> Result<()> {
+        self.pack.as_static().map_or(Ok(()), |pack| provide(pack.id(), extensions, self.reporter).map(drop))
     }
 
     fn key(&self, source: &Path, mode: Mode) -> Key {
@@ -38,19 +56,20 @@ impl<'a> Toolchain<'a> {
     fn compiler(&self, mode: Mode) -> Command {
         let mut command = self.cxx.compiler(mode);
         command.arg("-I").arg(self.sources.folder.join("include"));
+        command.args(self.pack.as_static().map(|_| "-DPHP_AOT_STATIC"));
         for folder in &self.pack.include_folders {
             command.arg("-isystem").arg(folder);
         }
         command
     }
 
-    fn compile_runtime(&self, command: &mut Command) -> Result<()> {
+    pub(crate) fn compile_runtime(&self, command: &mut Command) -> Result<()> {
         let message = format!("the runtime for PHP {} (once)", self.pack.version);
         self.announcement.call_once(|| self.reporter.status("Compiling", &message));
         run_compiler(command).context("the C++ compiler rejects php-aot's runtime; it needs GCC 12 or later")
     }
 
-    fn runtime_object(&self, source: &Path, sanitize: bool) -> Result<PathBuf> {
+    pub(crate) fn runtime_object(&self, source: &Path, sanitize: bool) -> Result<PathBuf> {
         let mode = Mode { optimize: true, sanitize };
         let object = self.cache.path(Bucket::Runtime, &self.key(source, mode)).with_extension("o");
         Cache::ensure(&object, |made| {
@@ -59,24 +78,6 @@ impl<'a> Toolchain<'a> {
             )
         })?;
         Ok(object)
-    }
-
-    /// The objects that every program links.
-    pub fn runtime_library(&self, mode: Mode) -> Result<Vec<PathBuf>> {
-        let sources: Vec<_> = self.sources.library().collect();
-        sources.par_iter().with_max_len(1).map(|source| self.runtime_object(source, mode.sanitize)).collect()
-    }
-
-    /// The path of `tools/inspector.cpp` as a program.
-    pub(crate) fn inspector_program(&self) -> Result<PathBuf> {
-        let sources = ["tools/inspector.cpp", "src/host/sapi.cpp"];
-        let objects: Vec<_> = sources
-            .par_iter()
-            .map(|source| self.runtime_object(source.as_ref(), false))
-            .collect::<Result<_>>()?;
-        let program = self.cache.path(Bucket::Runtime, &Key::of(&objects));
-        Cache::ensure(&program, |made| self.link(Mode::default(), &objects, made))?;
-        Ok(program)
     }
 
     /// Changes with everything but the generated code that an object is made of.
@@ -106,8 +107,10 @@ impl<'a> Toolchain<'a> {
         command.arg("-iquote").arg(self.cache.folder(Bucket::Texts)).arg("-include").arg(prelude);
         run_compiler(command.args(["-w", "-fmax-errors=3", "-c"]).arg(source).arg("-o").arg(object))
     }
+}
 
-    pub fn link(&self, mode: Mode, inputs: &[PathBuf], output: &Path) -> Result<()> {
-        self.cxx.link(mode, inputs, &self.pack.library, output)
-    }
+fn provide(id: PackId, extensions: &[String], reporter: &dyn Reporter) -> Result<StaticPack> {
+    let builder =
+        Builder { id, source: UserSource::from_environment(), jobs: rayon::current_num_threads(), reporter };
+    builder.provide(&catalog::with_needs(extensions.iter().map(String::as_str)))
 }

@@ -37,11 +37,21 @@ impl Sources {
         Ok(Self { folder, files })
     }
 
-    /// The sources of the library that every program links.
-    pub fn library(&self) -> impl Iterator<Item = &Path> {
+    /// The files in `folder` that are compiled.
+    pub fn under(&self, folder: &str) -> impl Iterator<Item = PathBuf> {
         let is_source =
-            |path: &&Path| path.starts_with("src") && path.extension().is_some_and(|it| it == "cpp");
-        self.files.keys().map(PathBuf::as_path).filter(is_source)
+            move |path: &&PathBuf| path.starts_with(folder) && path.extension().is_some_and(|it| it == "cpp");
+        self.files.keys().filter(is_source).cloned()
+    }
+
+    /// The functions that a file replaces by the macros of `src/host/libc.h`.
+    pub fn replaced_functions(&self, file: &Path) -> Vec<String> {
+        let text = String::from_utf8_lossy(&self.files[file]);
+        let named_by = |opening, ending| {
+            let names = text.split(opening).skip(1).filter_map(|rest: &str| rest.split(')').next());
+            names.map(move |name| format!("{name}{ending}"))
+        };
+        named_by("REPLACED(", "").chain(named_by("REPLACED_WITH_64(", "64")).collect()
     }
 
     /// The hash of a file and of all that it includes from this folder.

@@ -1,7 +1,8 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use php_aot_toolchain::{Cache, Cxx, Pack};
+use php_aot_packs::Target;
+use php_aot_toolchain::{Cache, Choice, Cxx, Linkage};
 
 use crate::commands::Context;
 
@@ -22,18 +23,22 @@ pub fn run(context: &Context) -> Result<ExitCode> {
 type Facts = Vec<(&'static str, String)>;
 
 fn php() -> Result<Facts> {
-    let pack = Pack::find(&Cache::of_user()?, None)?;
+    let pack = match Choice::for_building(&Cache::of_user()?, None)? {
+        Choice::System(pack) => pack,
+        Choice::Static(id) => return Ok(vec![("PHP", format!("{} (a static pack)", id.series))]),
+    };
+    let Linkage::Shared { php, library } = &pack.linkage else { unreachable!("the system's PHP is shared") };
     let extensions: Vec<_> = pack.extensions.iter().map(|extension| extension.name.as_str()).collect();
     Ok(vec![
-        ("PHP", format!("{} ({})", pack.version, pack.php.display())),
+        ("PHP", format!("{} ({})", pack.version, php.display())),
         ("headers", pack.include_folders.iter().take(1).map(|folder| folder.display().to_string()).collect()),
-        ("embed library", pack.library.display().to_string()),
+        ("embed library", library.display().to_string()),
         ("extensions", extensions.join(" ")),
     ])
 }
 
 fn compiler() -> Result<Facts> {
-    let cxx = Cxx::find()?;
+    let cxx = Cxx::find(Target::HOST)?;
     Ok(vec![("C++ compiler", format!("{} ({})", cxx.version()?, cxx.path.display()))])
 }
 

@@ -2,6 +2,9 @@
 
 mod build;
 mod doctor;
+mod program;
+mod publish;
+mod runtime;
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
@@ -11,6 +14,7 @@ use anyhow::{Context as _, Result};
 use php_aot_support::{Reporter, files};
 
 use self::build::{BuildOptions, Purpose};
+pub use self::publish::PublishOptions;
 use super::Context;
 
 #[derive(clap::Subcommand)]
@@ -29,6 +33,9 @@ pub enum Command {
     Clean,
     /// Check that PHP and a C++ compiler are ready for building
     Doctor,
+    /// Manage the static builds of PHP that programs are published with
+    #[command(subcommand)]
+    Runtime(runtime::Command),
 }
 
 impl Command {
@@ -46,6 +53,7 @@ impl Command {
                 files::remove(&target)?;
                 context.shell.status("Removed", &target.display().to_string());
             }
+            Self::Runtime(command) => command.run(context)?,
             Self::Doctor => return doctor::run(context),
         }
         Ok(ExitCode::SUCCESS)

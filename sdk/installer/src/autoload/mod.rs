@@ -4,6 +4,7 @@ mod class_map;
 mod declarations;
 mod order;
 mod platform_check;
+mod production;
 mod record;
 mod render;
 mod rules;
@@ -16,6 +17,7 @@ use php_aot_scripts::Scripts;
 use php_aot_support::Reporter;
 
 use self::class_map::ClassMap;
+pub use self::production::Change;
 use self::record::Record;
 use self::render::Output;
 use self::rules::Rules;

@@ -8,9 +8,9 @@ use php_aot_manifest::Project;
 use php_aot_package::content_hash;
 use php_aot_support::files;
 
-use super::AutoloadOptions;
 use super::class_map::ClassMap;
 use super::rules::{Prefixes, Rules};
+use super::{AutoloadOptions, Change};
 use crate::php::{self, Php};
 
 const INITIALIZER: &str = "ComposerAutoloaderInit";
@@ -94,8 +94,18 @@ pub(super) struct Output<'a> {
 }
 
 impl Output<'_> {
-    /// `autoload.php` comes last, so that it never leads to a file that is not there. Gives all the paths.
+    /// Gives all the paths.
     pub fn write(&self) -> Result<Vec<PathBuf>> {
+        let write = |(path, content): Change| {
+            content
+                .map_or_else(|| files::remove(&path), |content| files::write_if_changed(&path, content))?;
+            Ok(path)
+        };
+        self.render()?.into_iter().map(write).collect()
+    }
+
+    /// `autoload.php` comes last, so that it never leads to a file that is not there.
+    pub fn render(&self) -> Result<Vec<Change>> {
         let (vendor, rules) = (self.project.vendor_dir(), self.rules);
         let folder = vendor.join("composer");
         let suffix = self.suffix(&vendor)?;
@@ -121,13 +131,7 @@ impl Output<'_> {
             ("autoload_real.php", Some(php::file(SET_UP, set_up))),
             ("../autoload.php", Some(php::file(ENTRY, [initializer]))),
         ];
-        let write = |(name, content): (&str, Option<Vec<u8>>)| {
-            let path = files::normalize(&folder.join(name));
-            content
-                .map_or_else(|| files::remove(&path), |content| files::write_if_changed(&path, content))?;
-            Ok(path)
-        };
-        contents.into_iter().map(write).collect()
+        Ok(contents.map(|(name, content)| (files::normalize(&folder.join(name)), content)).into())
     }
 
     fn tables(&self, depth: usize, path: impl Fn(&Path) -> Php) -> [Php; 4] {

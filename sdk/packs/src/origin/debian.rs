@@ -43,14 +43,16 @@ impl<'a> Debian<'a> {
         let mut problem = anyhow!("{} has no such package", release.suite);
         // A mirror may list a version whose files it does not have yet.
         for version in versions(&state, release.package)? {
-            let part = |option, name| self.download(&state, &format!("{}={version}", release.package), option, name);
+            let part =
+                |option, name| self.download(&state, &format!("{}={version}", release.package), option, name);
             match part("--tar-only", ".orig.tar.") {
                 Ok(tarball) => {
                     self.reporter.status("Downloaded", &format!("{} {version} from Debian", release.package));
                     // Debian fixes PHP by taking its next release, and a library by patching it.
                     let patches = (!release.is_php()).then(|| part("--diff-only", ".debian.tar."));
                     let patches = patches.transpose().unwrap_or_else(|error| {
-                        self.reporter.warn(&format!("{} goes without Debian's fixes: {error:#}", release.package));
+                        self.reporter
+                            .warn(&format!("{} goes without Debian's fixes: {error:#}", release.package));
                         None
                     });
                     return Ok(Fetched { version, tarball, patches });

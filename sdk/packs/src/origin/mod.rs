@@ -3,7 +3,6 @@
 mod debian;
 mod releases;
 
-
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -53,9 +52,11 @@ impl<'a> Fetcher<'a> {
         let sha256 = self.user.sha256.as_deref().filter(|_| release.is_php()).unwrap_or(release.sha256);
         match self.user.place.as_deref() {
             Some(file) if Path::new(file).is_file() && release.is_php() => self.take(release, file, sha256),
-            Some(mirror) if !Path::new(mirror).is_file() => {
-                self.take(release, &format!("{}/{}", mirror.trim_end_matches('/'), release.file_name()), sha256)
-            }
+            Some(mirror) if !Path::new(mirror).is_file() => self.take(
+                release,
+                &format!("{}/{}", mirror.trim_end_matches('/'), release.file_name()),
+                sha256,
+            ),
             _ => self.fetch_from_elsewhere(release),
         }
     }
@@ -84,7 +85,8 @@ impl<'a> Fetcher<'a> {
             let mut failure = Failure::new(format!("{shown} has the SHA-256 {found}, not {sha256}"))
                 .with_hint(format!("it is damaged, or is not {}", release.url));
             if release.is_php() {
-                failure = failure.with_hint("for another release: php-aot runtime install --source FILE --sha256 SUM");
+                failure = failure
+                    .with_hint("for another release: php-aot runtime install --source FILE --sha256 SUM");
             }
             return Err(failure.into());
         }

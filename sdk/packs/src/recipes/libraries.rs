@@ -17,7 +17,12 @@ struct Products {
     licence: &'static str,
 }
 
-pub(crate) fn build_library(workshop: &Workshop, library: Library, source: &Fetched, out: &Path) -> Result<()> {
+pub(crate) fn build_library(
+    workshop: &Workshop,
+    library: Library,
+    source: &Fetched,
+    out: &Path,
+) -> Result<()> {
     let folder = &workshop.unpack(&source.tarball, library.name())?;
     if let Some(patches) = &source.patches {
         apply_fixes(workshop, folder, &workshop.unpack(patches, &format!("{}-debian", library.name()))?)?;
@@ -48,7 +53,9 @@ fn apply_fixes(workshop: &Workshop, folder: &Path, debian: &Path) -> Result<()> 
     for name in series.lines().filter_map(|line| line.split('#').next()?.split_whitespace().next()) {
         let patch = patches.join(name);
         if changes_c_code(&String::from_utf8_lossy(&fs_err::read(&patch)?)) {
-            workshop.run(workshop.command("patch", folder).args(["--batch", "--strip=1", "--input"]).arg(patch))?;
+            workshop.run(
+                workshop.command("patch", folder).args(["--batch", "--strip=1", "--input"]).arg(patch),
+            )?;
         }
     }
     Ok(())
@@ -66,7 +73,8 @@ fn zlib(workshop: &Workshop, folder: &Path) -> Result<Products> {
 }
 
 fn libxml2(workshop: &Workshop, folder: &Path) -> Result<Products> {
-    let left_out = ["debug", "ftp", "http", "icu", "lzma", "modules", "python", "readline", "threads", "zlib"];
+    let left_out =
+        ["debug", "ftp", "http", "icu", "lzma", "modules", "python", "readline", "threads", "zlib"];
     let mut configure = workshop.configure("./configure", folder);
     configure.args(["--disable-shared", "--sysconfdir=/etc"]);
     workshop.run(configure.args(left_out.map(|name| format!("--without-{name}"))))?;
@@ -76,25 +84,35 @@ fn libxml2(workshop: &Workshop, folder: &Path) -> Result<Products> {
 
 fn openssl(workshop: &Workshop, folder: &Path) -> Result<Products> {
     let left_out = [
-        "apps", "cmp", "comp", "ct", "docs", "dso", "dtls", "engine", "legacy", "module", "pic", "quic", "shared",
-        "srp", "tests", "ts",
+        "apps", "cmp", "comp", "ct", "docs", "dso", "dtls", "engine", "legacy", "module", "pic", "quic",
+        "shared", "srp", "tests", "ts",
     ];
     let mut configure = workshop.command("perl", folder);
-    configure.args(["./Configure", &format!("linux-{}", workshop.target.processor()), "--openssldir=/etc/ssl"]);
+    configure.args([
+        "./Configure",
+        &format!("linux-{}", workshop.target.processor()),
+        "--openssldir=/etc/ssl",
+    ]);
     workshop.run(configure.args(left_out.map(|name| format!("no-{name}"))))?;
     workshop.make(folder, &["build_libs"])?;
-    Ok(Products { archives: &["libssl.a", "libcrypto.a"], headers: &["include/openssl"], licence: "LICENSE.txt" })
+    Ok(Products {
+        archives: &["libssl.a", "libcrypto.a"],
+        headers: &["include/openssl"],
+        licence: "LICENSE.txt",
+    })
 }
 
 fn curl(workshop: &Workshop, folder: &Path) -> Result<Products> {
-    let disabled =
-        ["dict", "docs", "gopher", "ipfs", "ldap", "manual", "mqtt", "rtsp", "shared", "smb", "telnet", "tftp"];
+    let disabled = [
+        "dict", "docs", "gopher", "ipfs", "ldap", "manual", "mqtt", "rtsp", "shared", "smb", "telnet", "tftp",
+    ];
     let left_out = ["brotli", "ca-bundle", "ca-path", "libidn2", "libpsl", "librtmp", "nghttp2", "zstd"];
     let libraries = workshop.folder().join("libraries");
     let mut configure = workshop.configure("./configure", folder);
     configure.args(disabled.map(|name| format!("--disable-{name}")));
     configure.args(left_out.map(|name| format!("--without-{name}")));
-    configure.args(["openssl", "zlib"].map(|name| format!("--with-{name}={}", libraries.join(name).display())));
+    configure
+        .args(["openssl", "zlib"].map(|name| format!("--with-{name}={}", libraries.join(name).display())));
     // With no path of its own it asks OpenSSL, and so finds the certificates of the machine that runs it.
     workshop.run(configure.arg("--with-ca-fallback"))?;
     workshop.make(&folder.join("lib"), &["libcurl.la"])?;
@@ -115,14 +133,18 @@ fn sqlite(workshop: &Workshop, folder: &Path) -> Result<Products> {
     let enabled = enabled.map(|name| format!("-DSQLITE_ENABLE_{name} ")).concat();
     let defines = format!("{enabled} -DSQLITE_OMIT_LOAD_EXTENSION -DSQLITE_USE_URI -DHAVE_USLEEP");
     compile_and_archive(workshop, folder, &["sqlite3.o".into()], &defines, "libsqlite3.a")?;
-    fs_err::write(folder.join("NOTICE"), "SQLite is in the public domain: https://sqlite.org/copyright.html\n")?;
+    fs_err::write(
+        folder.join("NOTICE"),
+        "SQLite is in the public domain: https://sqlite.org/copyright.html\n",
+    )?;
     Ok(Products { archives: &["libsqlite3.a"], headers: &["sqlite3.h"], licence: "NOTICE" })
 }
 
 /// Debian's tarball has no `configure`, and there is little for one to find out.
 fn oniguruma(workshop: &Workshop, folder: &Path) -> Result<Products> {
     let source = folder.join("src");
-    let headers = ["ALLOCA", "INTTYPES", "STDINT", "SYS_TYPES", "UNISTD"].map(|name| format!("HAVE_{name}_H 1"));
+    let headers =
+        ["ALLOCA", "INTTYPES", "STDINT", "SYS_TYPES", "UNISTD"].map(|name| format!("HAVE_{name}_H 1"));
     let sizes = ["INT 4", "LONG 8", "LONG_LONG 8", "VOIDP 8"].map(|size| format!("SIZEOF_{size}"));
     let config: String = headers.iter().chain(&sizes).map(|fact| format!("#define {fact}\n")).collect();
     fs_err::write(source.join("config.h"), config)?;

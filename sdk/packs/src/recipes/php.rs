@@ -78,9 +78,9 @@ impl<'a> PhpSource<'a> {
     fn point_to(&self, libraries: &[Library], configure: &mut Command) {
         let top = self.workshop.folder().join("libraries");
         let folder = |library: &Library| top.join(library.name()).display().to_string();
-        let linked = libraries.iter().map(|library| {
-            format!("-L{}/lib -l{} ", folder(library), library.archives().join(" -l"))
-        });
+        let linked = libraries
+            .iter()
+            .map(|library| format!("-L{}/lib -l{} ", folder(library), library.archives().join(" -l")));
         let linked = linked.collect::<String>() + "-lm";
         for library in libraries {
             let prefix = match library {
@@ -134,7 +134,8 @@ impl Configured<'_> {
         fs_err::write(out.join("symbols.json"), serde_json::to_vec(&symbols::read(source)?)?)?;
         // Extensions that are wanted later have to come from the very same release.
         fs_err::copy(tarball, out.join("source"))?;
-        let description = Description { format: FORMAT, php: self.source.version.clone(), target: workshop.target };
+        let description =
+            Description { format: FORMAT, php: self.source.version.clone(), target: workshop.target };
         Ok(fs_err::write(out.join("pack.json"), serde_json::to_vec(&description)?)?)
     }
 
@@ -143,7 +144,8 @@ impl Configured<'_> {
     }
 
     fn archive(&self, extension: Option<&str>, archive: &Path) -> Result<()> {
-        let objects: Vec<_> = self.objects_of(extension).map(|it| Path::new(it).with_extension("o")).collect();
+        let objects: Vec<_> =
+            self.objects_of(extension).map(|it| Path::new(it).with_extension("o")).collect();
         self.source.workshop.archive(&self.folder, &objects, archive)
     }
 }

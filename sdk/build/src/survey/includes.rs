@@ -1,86 +1,16 @@
-//! What a file is seen to need: other files, and extensions. Guessing too many costs only build time.
+//! The files that a file is seen to include. Guessing too many costs only build time.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use php_aot_syntax::ast::{
-    Arguments, BinaryOperator, Expression, ExpressionKind, IncludeKind, MagicConstant,
+    Arguments, BinaryOperator, Expression, ExpressionKind, File, IncludeKind, MagicConstant,
 };
 use php_aot_syntax::walk::{Visitor, walk_expression, walk_statements};
-use php_aot_toolchain::{Bucket, Inspector, Key, Toolchain, ZendProblem};
-use serde::{Deserialize, Serialize};
 
-use crate::Context;
-
-/// A file of this many bytes cannot nest deeply enough to fill the parser's stack.
-const TOO_SMALL_TO_OVERFLOW: usize = 100_000;
-
-#[derive(Serialize, Deserialize)]
-pub struct Survey {
-    /// Absolute, and not all of them exist.
-    pub includes: BTreeSet<PathBuf>,
-    pub extensions: BTreeSet<String>,
-}
-
-pub struct Surveyor<'a> {
-    toolchain: &'a Toolchain<'a>,
-    entry_folder: &'a Path,
-    /// The extension of each function, class and constant, by the first word of its name.
-    owners: HashMap<&'a [u8], &'a str>,
-    extensions: Vec<&'a str>,
-    key: Key,
-}
-
-impl<'a> Surveyor<'a> {
-    pub(crate) fn new(context: &'a Context, entry_folder: &'a Path) -> Self {
-        let extensions = &context.toolchain.pack.extensions;
-        let owners = extensions.iter().flat_map(|extension| {
-            let words = extension.symbols.iter().filter_map(|symbol| symbol.split('\\').next());
-            words.map(|word| (word.as_bytes(), extension.name.as_str()))
-        });
-        Self {
-            toolchain: &context.toolchain,
-            entry_folder,
-            owners: owners.collect(),
-            extensions: extensions.iter().map(|extension| extension.name.as_str()).collect(),
-            key: Key::of((&context.tool, extensions, entry_folder)),
-        }
-    }
-
-    pub fn survey(&self, path: &Path, text: &[u8]) -> Result<Survey> {
-        self.toolchain.cache.remember(Bucket::Surveys, &Key::of((&self.key, path, text)), || {
-            let includes = if self.is_safe_to_parse(text)? {
-                includes(path, text, self.entry_folder)
-            } else {
-                BTreeSet::new()
-            };
-            Ok(Survey { includes, extensions: self.extensions(text) })
-        })
-    }
-
-    /// mago bounds most kinds of nesting, and Zend bounds all of them.
-    fn is_safe_to_parse(&self, text: &[u8]) -> Result<bool> {
-        if text.len() <= TOO_SMALL_TO_OVERFLOW {
-            return Ok(true);
-        }
-        let zend = Inspector::new(self.toolchain, "short_open_tag=0\n".into(), String::new())?;
-        Ok(!zend.check(&[("file", text)])?[0].iter().any(ZendProblem::is_too_deep))
-    }
-
-    /// Goes by words, since a name counts in a string too, as in `function_exists('mb_strlen')`.
-    fn extensions(&self, text: &[u8]) -> BTreeSet<String> {
-        let text = text.to_ascii_lowercase();
-        let words = text.split(|byte| !byte.is_ascii_alphanumeric() && !b"_$".contains(byte));
-        let by_symbol = words.filter_map(|word| self.owners.get(word));
-        let quoted = text.split(|byte| b"'\"".contains(byte));
-        let by_name = quoted.filter_map(|word| self.extensions.iter().find(|name| name.as_bytes() == word));
-        by_symbol.chain(by_name).map(|&name| name.into()).collect()
-    }
-}
-
-fn includes(path: &Path, text: &[u8], entry_folder: &Path) -> BTreeSet<PathBuf> {
-    let (Ok(file), Some(path)) = (php_aot_syntax::parse(text), path.to_str()) else { return BTreeSet::new() };
+/// The paths are absolute, and not all of them exist.
+pub fn includes(path: &Path, file: &File, entry_folder: &Path) -> BTreeSet<PathBuf> {
+    let Some(path) = path.to_str() else { return BTreeSet::new() };
     let mut finder =
         IncludeFinder { path, included: Vec::new(), mentioned: Vec::new(), has_computed_include: false };
     walk_statements(&mut finder, &file.statements);
@@ -162,7 +92,8 @@ mod tests {
     use super::*;
 
     fn seen(code: &str) -> Vec<String> {
-        let found = includes(Path::new("/p/lib/a.php"), format!("<?php {code}").as_bytes(), Path::new("/p"));
+        let file = php_aot_syntax::parse(format!("<?php {code}").as_bytes()).unwrap();
+        let found = includes(Path::new("/p/lib/a.php"), &file, Path::new("/p"));
         found.iter().map(|path| path.display().to_string()).collect()
     }
 
