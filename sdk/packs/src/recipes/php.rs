@@ -120,7 +120,9 @@ impl Configured<'_> {
         let (workshop, source) = (self.source.workshop, &self.source.folder);
         // A program has a `main` of its own, and calls this one when it is asked to be `php`.
         let mut rename = workshop.command(workshop.target.tool("objcopy"), &self.folder);
-        workshop.run(rename.args(["--redefine-sym", "main=php_cli_main", "sapi/cli/php_cli.o"]))?;
+        rename.args(["--redefine-sym", "main=php_cli_main"]);
+        // In PHP 8.2 the embedding API has a symbol of this name too.
+        workshop.run(rename.args(["--localize-symbol", "HARDCODED_INI", "sapi/cli/php_cli.o"]))?;
         self.archive(None, &out.join(archive("php")))?;
 
         let installed = self.folder.join("headers");
