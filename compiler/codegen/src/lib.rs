@@ -48,7 +48,8 @@ impl File<'_> {
             return false;
         };
         let is_variadic = syntax.parameters.iter().any(|parameter| parameter.variadic);
-        !(is_variadic || function.is_generator || function.has_dynamic_scope || syntax.returns_reference)
+        let has_full_frame = is_variadic || function.is_generator || function.has_dynamic_scope;
+        !(has_full_frame || syntax.returns_reference || self.outline.bodies[body].is_deprecated())
     }
 
     fn needs_object(&self, body: BodyId) -> bool {

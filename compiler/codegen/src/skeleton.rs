@@ -65,6 +65,16 @@ impl Writer<'_> {
         for declaration in declarations {
             match *declaration {
                 Declaration::Statement(span) => self.statement(span),
+                Declaration::StaticVariable { name, initializer } => {
+                    self.move_to(name.start);
+                    self.write("static ");
+                    self.copy(name.start, name.end);
+                    if let Some(value) = initializer {
+                        self.write("=");
+                        self.copy(value.start, value.end);
+                    }
+                    self.write(";");
+                }
                 Declaration::Namespace { ref name, start, ref inner } => {
                     self.move_to(start);
                     self.write([b"namespace ", name.as_slice()].concat());
@@ -159,6 +169,7 @@ impl Writer<'_> {
         let captures = body.bound_variables.iter().filter(|_| is_arrow).map(|name| [b"$", *name].concat());
         let traits = [(body.uses_this, "isset($this)"), (body.is_generator, "(yield)")];
         let traits = traits.into_iter().filter(|(holds, _)| *holds).map(|(_, code)| code.into());
+        let traits = traits.chain(body.backing_property.map(|name| [b"$this->", name].concat()));
 
         self.copy(start, span.start);
         self.between(open, close, |this| {

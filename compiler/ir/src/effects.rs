@@ -80,7 +80,8 @@ fn is_silent(operator: Operator, left: Type, right: Type) -> bool {
     let both = |ty: Type| left.is(ty) && right.is(ty);
     let is_never_zero = right.is(Type::INT) && !right.may_be(Type::integers(0..=0));
     match operator.arithmetic() {
-        B::Add | B::Subtract | B::Multiply | B::Power => both(Type::NUMBER),
+        B::Add | B::Subtract | B::Multiply => both(Type::NUMBER),
+        B::Power => left.is(Type::NUMBER) && right.is(Type::integers(0..=i64::MAX)),
         B::Divide => left.is(Type::NUMBER) && is_never_zero,
         B::Modulo => left.is(Type::INT) && is_never_zero,
         B::ShiftLeft | B::ShiftRight => left.is(Type::INT) && right.is(Type::integers(0..=i64::MAX)),

@@ -106,6 +106,8 @@ helpers! {
 helpers! {
     CAPTURED(Frame, Plain) -> Owned(Type::STORED), Writes;
     STATIC_VARIABLE(Frame, Plain) -> REFERENCE, Throws;
+    STATIC_VARIABLE_IS_SET(Frame, Plain) -> FLAG, Pure;
+    SET_STATIC_VARIABLE(Frame, Plain, Consume) -> Nothing, Throws;
     THIS_OBJECT(Frame) -> Borrowed(Type::OBJECT), Pure;
     THIS_OR_NULL(Frame) -> Borrowed(Type::OBJECT.or(Type::NULL)), Pure;
     CHECKED_THIS(Frame) -> Borrowed(Type::OBJECT), Throws;
@@ -188,6 +190,7 @@ helpers! {
     OBJECT_CLASS_NAME(Borrow) -> STRING, Throws;
     CURRENT_CLASS_NAME(Frame) -> STRING, Writes;
     CLASS_CONSTANT(Plain, Plain, Site) -> Borrowed(Type::ANY), Throws;
+    DYNAMIC_CLASS_CONSTANT(Plain, Borrow) -> ANY, Throws;
     GLOBAL_CONSTANT(Plain, Plain, Site) -> Borrowed(Type::ANY), Throws;
     INSTANCE_OF(Borrow, Plain) -> FLAG, Pure;
     INSTANCE_OF_NAMED(Borrow, Plain, Site) -> FLAG, Pure;
@@ -205,6 +208,7 @@ helpers! {
     CAPTURE(Borrow, Plain, Consume) -> Nothing, Writes;
     CAPTURE_IF_DEFINED(Borrow, Plain, Borrow) -> Nothing, Writes;
     FILE_PATH(Frame) -> Borrowed(Type::STRING), Pure;
+    FUNCTION_NAME(Frame) -> Borrowed(Type::STRING), Pure;
     FILE_DIRECTORY(Frame) -> STRING, Writes;
 }
 
@@ -218,6 +222,7 @@ helpers! {
     FIND_STATIC_METHOD(Frame, Plain, Borrow, NameSite, Plain) -> CALLEE, Throws;
     FIND_CONSTRUCTOR(Plain) -> CALLEE, Throws;
     FIND_INHERITED_CONSTRUCTOR(Frame, Plain) -> CALLEE, Throws;
+    FIND_PARENT_HOOK(Plain, Plain) -> CALLEE, Throws;
     FIND_CALLABLE(Borrow) -> CALLEE, Throws;
     FIND_CALLBACK(Plain, Borrow) -> CALLEE, Throws;
     CALLEE_AS_CLOSURE(Consume) -> OBJECT, Writes;

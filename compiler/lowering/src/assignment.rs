@@ -199,11 +199,12 @@ impl<'a> Lowerer<'a> {
         operands.extend(key.into_iter().chain([value]).map(|operand| self.borrow(operand)));
         let result = self.write(helper, &operands, is_wanted);
         self.close(place);
-        // A typed property keeps its type, whichever of its values is returned.
-        Operand::Owned(self.ir.restrict(
-            result,
-            path.steps.last().map_or(Type::ANY, |last| last.bound) | Type::NULL.when(!is_wanted),
-        ))
+        // A step gives a value of the property's type. Another operator gives what a hook or `__set` is passed.
+        let stepped = path.steps.last().filter(|_| matches!(operator, Operator::Step(_)));
+        Operand::Owned(
+            self.ir
+                .restrict(result, stepped.map_or(Type::ANY, |last| last.bound) | Type::NULL.when(!is_wanted)),
+        )
     }
 
     pub(crate) fn assign_if_null(&mut self, target: &'a Expression, source: &'a Expression) -> Operand {

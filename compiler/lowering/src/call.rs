@@ -2,7 +2,7 @@
 
 use php_aot_ir::{Value, helper};
 use php_aot_semantic::{ClassName, GlobalName};
-use php_aot_syntax::ast::{Arguments, ClassReference, Expression, ExpressionKind as E};
+use php_aot_syntax::ast::{Arguments, ClassReference, Expression, ExpressionKind as E, hook_parts};
 
 use crate::Lowerer;
 use crate::arguments::Signature;
@@ -130,6 +130,12 @@ impl<'a> Lowerer<'a> {
     }
 
     fn static_method(&mut self, class: &'a ClassReference, name: &'a Expression) -> Value {
+        if let E::String(name) = &name.kind
+            && let Some((property, kind)) = hook_parts(name).filter(|_| hook_parts(&self.body.name).is_some())
+        {
+            let operands = [self.ir.string(property), self.ir.bool(kind.eq_ignore_ascii_case(b"set"))];
+            return self.ir.call(helper::FIND_PARENT_HOOK, &operands);
+        }
         let class = self.class_operand(class);
         if matches!(&name.kind, E::String(name) if name.eq_ignore_ascii_case(b"__construct")) {
             let class = self.fetch_class(class);

@@ -67,8 +67,9 @@ impl<'a> Lowerer<'a> {
 
     pub(crate) fn class_constant(&mut self, class: &'a ClassReference, name: &'a Expression) -> Operand {
         let E::String(name) = &name.kind else {
-            self.refuse(name.span, "a class constant with a computed name");
-            return Operand::Lasting(self.ir.null());
+            let (class, name) = (self.separate_class_operand(class), self.expression(name));
+            let class = Operand::Lasting(self.fetch_class(class));
+            return self.apply(helper::DYNAMIC_CLASS_CONSTANT, &[class, name]);
         };
         let wants_name = name.eq_ignore_ascii_case(b"class");
         if let (true, ClassReference::Dynamic(object)) = (wants_name, class) {

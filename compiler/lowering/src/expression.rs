@@ -2,10 +2,11 @@
 
 use php_aot_ir::helper::{self, Helper};
 use php_aot_ir::{Op, Operator, Terminator, Value};
-use php_aot_semantic::{Constant, Type};
+use php_aot_semantic::outline::BodyKind;
+use php_aot_semantic::{Constant, GlobalName, Type};
 use php_aot_syntax::ast::{
-    ArrayItem, BinaryOperator as B, CastType, Expression, ExpressionKind as E, IncludeKind, MagicConstant,
-    Name, UnaryOperator,
+    Arguments, ArrayItem, BinaryOperator as B, CastType, Expression, ExpressionKind as E, IncludeKind,
+    MagicConstant, Name, UnaryOperator,
 };
 
 use crate::Lowerer;
@@ -107,11 +108,7 @@ impl<'a> Lowerer<'a> {
                 self.echo(text);
                 Operand::Lasting(self.ir.int(1))
             }
-            E::Exit(status) => {
-                let status = self.owned_or_null(status.as_deref());
-                self.raise(helper::EXIT_PROGRAM, &[status]);
-                Operand::Lasting(self.ir.null())
-            }
+            E::Exit(arguments) => self.exit(arguments),
             E::Throw(exception) => {
                 let exception = self.owned(exception);
                 self.raise(helper::THROW_VALUE, &[exception]);
@@ -135,6 +132,17 @@ impl<'a> Lowerer<'a> {
         match expression {
             Some(expression) => self.owned(expression),
             None => self.ir.null(),
+        }
+    }
+
+    fn exit(&mut self, arguments: &'a Arguments) -> Operand {
+        match arguments {
+            Arguments::List(list) if !self.file.platform.is_at_least(8, 4) => {
+                let status = self.owned_or_null(list.first().map(|status| &status.value));
+                self.raise(helper::EXIT_PROGRAM, &[status]);
+                Operand::Lasting(self.ir.null())
+            }
+            _ => self.function_call(&GlobalName { name: b"exit".to_vec(), fallback: None }, arguments, false),
         }
     }
 
@@ -308,6 +316,9 @@ impl<'a> Lowerer<'a> {
         match magic {
             MagicConstant::File => Operand::Lasting(self.ir.call(helper::FILE_PATH, &[])),
             MagicConstant::Directory => self.apply(helper::FILE_DIRECTORY, &[]),
+            MagicConstant::Function | MagicConstant::Method if self.body.kind != BodyKind::Method => {
+                Operand::Lasting(self.ir.call(helper::FUNCTION_NAME, &[]))
+            }
             MagicConstant::Method => {
                 let class = self.apply(helper::CURRENT_CLASS_NAME, &[]);
                 let method = self.ir.string(&[b"::", self.body.name.as_slice()].concat());

@@ -56,7 +56,9 @@ impl<'a> Lowerer<'a> {
             S::Return(value) => self.return_statement(value.as_ref()),
             S::Try { body, catches, finally } => self.try_statement(span, body, catches, finally.as_deref()),
             S::Global(variables) => variables.iter().for_each(|variable| self.import_global(variable)),
-            S::Static(variables) => variables.iter().for_each(|(name, _)| self.static_variable(name)),
+            S::Static(variables) => {
+                variables.iter().for_each(|(name, value)| self.static_variable(name, value.as_ref()))
+            }
             S::Unset(targets) => targets.iter().for_each(|target| self.unset(target)),
             S::Function(function) if !self.body.sites.contains_key(&function.span.start) => return,
             S::Function(function) => self.declare(function.span),
@@ -103,9 +105,19 @@ impl<'a> Lowerer<'a> {
         self.ir.run(helper::DECLARE, &[site]);
     }
 
-    fn static_variable(&mut self, name: &'a Identifier) {
+    fn static_variable(&mut self, name: &'a Identifier, initializer: Option<&'a Expression>) {
         let position = self.body.bound_variables.get_index_of(name.text.as_slice());
         let position = self.ir.index(position.expect("the outline lists every static variable"));
+        // Before 8.3 an initializer is a constant expression, which Zend evaluates.
+        if let Some(initializer) = initializer.filter(|_| self.file.platform.is_at_least(8, 3)) {
+            let (is_set, end) = (self.ir.call(helper::STATIC_VARIABLE_IS_SET, &[position]), self.ir.block());
+            let unset = self.ir.continue_if(is_set);
+            self.ir.jump(end);
+            self.ir.enter(unset);
+            let value = self.owned(initializer);
+            self.ir.run(helper::SET_STATIC_VARIABLE, &[position, value]);
+            self.ir.fall_into(end);
+        }
         let (variable, reference) =
             (self.variable(&name.text), self.ir.call(helper::STATIC_VARIABLE, &[position]));
         self.bind(variable, reference);

@@ -9,9 +9,10 @@ use php_aot_syntax::ast::{
     ArrayItem, BinaryOperator, Bytes, ClassKind, ClassReference, Expression, ExpressionKind, MagicConstant,
     Name, UnaryOperator,
 };
+use php_aot_syntax::walk::{Visitor, walk_expression};
 
 use crate::outline::{Body, BodyKind, Class};
-use crate::{ClassName, Constant, ConstantArray, Key, Namespace, Outline, Platform};
+use crate::{ClassName, Constant, ConstantArray, Hint, Key, Namespace, Outline, Platform};
 
 pub struct Evaluator<'a> {
     pub outline: &'a Outline<'a>,
@@ -28,6 +29,36 @@ struct Scope<'a> {
     /// `None` in the value of a class constant.
     body: Option<&'a Body<'a>>,
     class: Option<&'a Class<'a>>,
+}
+
+/// Whether it is made only of what PHP allows in a constant's value or a default.
+pub(crate) fn is_constant_expression(expression: &Expression) -> bool {
+    struct Parts(bool);
+    impl Visitor<'_> for Parts {
+        fn expression(&mut self, part: &Expression) {
+            use ExpressionKind as E;
+            match part.kind {
+                E::Int(_) | E::Float(_) | E::String(_) | E::Constant(_) | E::Magic(_) => {}
+                E::Array(_)
+                | E::Index { .. }
+                | E::Property { .. }
+                | E::ClassConstant { .. }
+                | E::New { .. }
+                | E::Unary(..)
+                | E::Binary(..)
+                | E::And(..)
+                | E::Or(..)
+                | E::Coalesce(..)
+                | E::Conditional { .. } => {
+                    walk_expression(self, part);
+                }
+                _ => self.0 = false,
+            }
+        }
+    }
+    let mut parts = Parts(true);
+    parts.expression(expression);
+    parts.0
 }
 
 impl<'a> Evaluator<'a> {
@@ -99,15 +130,26 @@ impl<'a> Evaluator<'a> {
         let body = scope.body?;
         let class = body.class.map(|class| &self.outline.classes[class]);
         let in_trait = class.is_some_and(|class| class.syntax.kind == ClassKind::Trait);
+        let is_closure = matches!(body.kind, BodyKind::Closure | BodyKind::Arrow);
         match (magic, class) {
             (MagicConstant::Namespace, _) => Some(scope.namespace.name.clone()),
             (MagicConstant::Method, Some(class)) if body.kind == BodyKind::Method => {
                 Some([class.name.as_deref()?, b"::", &body.name].concat())
             }
+            // The name of a closure then holds the file's path.
+            (MagicConstant::Function | MagicConstant::Method, _)
+                if is_closure && self.platform.is_at_least(8, 4) =>
+            {
+                None
+            }
             (MagicConstant::Function | MagicConstant::Method, _) => Some(body.name.clone()),
             (MagicConstant::Trait, Some(class)) if in_trait => class.name.clone(),
             (MagicConstant::Class, Some(class)) => class.name.clone().filter(|_| !in_trait),
-            (MagicConstant::Class, None) if body.kind != BodyKind::Function => None,
+            (MagicConstant::Class, None)
+                if body.kind != BodyKind::Function && !self.platform.is_at_least(8, 4) =>
+            {
+                None
+            }
             (MagicConstant::Class | MagicConstant::Trait, _) => Some(Bytes::new()),
             (MagicConstant::Line | MagicConstant::File | MagicConstant::Directory, _) => None,
         }
@@ -125,6 +167,9 @@ impl<'a> Evaluator<'a> {
             return own.name.clone().map(Constant::String);
         }
         let constant = own.syntax.constants.iter().find(|constant| constant.name.text == name)?;
+        if own.namespace.says_deprecated(&constant.attributes) {
+            return None;
+        }
         let key = constant.name.span.start;
         if let Some(known) = self.class_constants.borrow().get(&key) {
             return known.clone();
@@ -132,6 +177,7 @@ impl<'a> Evaluator<'a> {
         self.class_constants.borrow_mut().insert(key, None);
         let value =
             self.value(&constant.value, Scope { namespace: &own.namespace, body: None, class: Some(own) });
+        let value = value.filter(|value| value.ty().is(Hint::of(constant.hint.as_ref()).accepted));
         self.class_constants.borrow_mut().insert(key, value.clone());
         value
     }

@@ -71,6 +71,10 @@ impl Namespace {
         }
     }
 
+    pub fn says_deprecated(&self, attributes: &[Name]) -> bool {
+        attributes.iter().any(|attribute| self.resolve(attribute).eq_ignore_ascii_case(b"Deprecated"))
+    }
+
     pub fn function(&self, name: &Name) -> GlobalName {
         self.global(name, self.functions.get(&name.text.to_ascii_lowercase()))
     }

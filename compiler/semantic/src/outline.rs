@@ -10,6 +10,7 @@ use php_aot_syntax::ast::{
 };
 use php_aot_syntax::walk::{Visitor, walk_expression, walk_function, walk_statement, walk_statements};
 
+use crate::evaluate::is_constant_expression;
 use crate::{Namespace, is_superglobal};
 
 /// An index into [`Outline::bodies`]. The file's own body is the first.
@@ -51,6 +52,14 @@ pub struct Body<'a> {
     pub capture_count: usize,
     pub is_generator: bool,
     pub uses_this: bool,
+    /// In a hook, its property, if the body names that. Otherwise the property may have no storage.
+    pub backing_property: Option<&'a [u8]>,
+}
+
+impl Body<'_> {
+    pub fn is_deprecated(&self) -> bool {
+        self.function.is_some_and(|function| self.namespace.says_deprecated(&function.attributes))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,8 +89,13 @@ pub struct Class<'a> {
 
 /// A part of a body that Zend has to see.
 pub enum Declaration {
-    /// A `use`, `const` or `static` statement.
+    /// A `use` or `const` statement.
     Statement(Span),
+    /// With its initializer, if that is a constant expression.
+    StaticVariable {
+        name: Span,
+        initializer: Option<Span>,
+    },
     Namespace {
         name: Bytes,
         start: u32,
@@ -263,8 +277,13 @@ impl<'a> Visitor<'a> for Survey<'a> {
                 self.declare(Declaration::Statement(statement.span));
             }
             StatementKind::Static(variables) => {
-                self.body().bound_variables.extend(variables.iter().map(|(name, _)| name.text.as_slice()));
-                self.declare(Declaration::Statement(statement.span));
+                for (name, value) in variables {
+                    self.body().bound_variables.insert(&name.text);
+                    let initializer =
+                        value.as_ref().filter(|it| is_constant_expression(it)).map(|it| it.span);
+                    self.declare(Declaration::StaticVariable { name: name.span, initializer });
+                    value.iter().for_each(|value| self.expression(value));
+                }
             }
             StatementKind::Declare { directives, body } => {
                 self.outline.has_strict_types |= directive(directives, "strict_types") == Some(1);
@@ -287,6 +306,16 @@ impl<'a> Visitor<'a> for Survey<'a> {
                 self.outline.superglobals.insert(name);
             }
             ExpressionKind::Variable(name) => self.mention(name),
+            ExpressionKind::Property { object, name, .. } => {
+                if let (ExpressionKind::Variable(object), ExpressionKind::String(name)) =
+                    (&object.kind, &name.kind)
+                    && object == b"this"
+                    && ast::hook_parts(&self.body().name).is_some_and(|(property, _)| property == name)
+                {
+                    self.body().backing_property = Some(name);
+                }
+                walk_expression(self, expression);
+            }
             ExpressionKind::Closure(function) => {
                 function.captures.iter().for_each(|capture| self.mention(&capture.name.text));
                 let is_arrow = matches!(function.body, ast::Body::Arrow { .. });

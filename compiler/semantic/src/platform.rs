@@ -8,7 +8,7 @@ use crate::{Hint, Type};
 
 #[derive(Default, Deserialize)]
 pub struct Platform {
-    pub version_id: u32,
+    version_id: u32,
     functions: HashMap<String, Builtin>,
     integer_constants: HashMap<String, i64>,
 }
@@ -23,6 +23,10 @@ pub struct Builtin {
 }
 
 impl Platform {
+    pub fn is_at_least(&self, major: u32, minor: u32) -> bool {
+        self.version_id >= major * 10_000 + minor * 100
+    }
+
     pub fn function(&self, name: &[u8]) -> Option<&Builtin> {
         self.functions.get(str::from_utf8(&name.to_ascii_lowercase()).ok()?)
     }

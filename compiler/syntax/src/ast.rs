@@ -148,10 +148,13 @@ pub enum ImportKind {
     Constant,
 }
 
-/// A function, method, closure or arrow function.
+/// A function, method, closure, arrow function or property hook.
+///
+/// A hook is a method with a name such as `$size::get`, and with what PHP implies of it written out.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Function {
     pub name: Option<Identifier>,
+    pub attributes: Vec<Name>,
     pub modifiers: Modifiers,
     pub returns_reference: bool,
     pub parameters: Vec<Parameter>,
@@ -162,6 +165,12 @@ pub struct Function {
     pub keyword: Span,
     /// From a doc comment right before it, else the first attribute or modifier, to the last token.
     pub span: Span,
+}
+
+/// The property and the kind in a hook's name.
+pub fn hook_parts(name: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (property, kind) = name.strip_prefix(b"$")?.split_last_chunk::<3>()?;
+    Some((property.strip_suffix(b"::")?, kind))
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -221,7 +230,9 @@ pub struct Class {
     pub modifiers: Modifiers,
     pub parent: Option<Name>,
     pub constants: Vec<ClassConstant>,
+    /// Those that have no hooks.
     pub properties: Vec<Property>,
+    /// With the hooks, in the order of their bodies.
     pub methods: Vec<Function>,
     /// From a doc comment right before it, else the first attribute or modifier, to the closing
     /// brace. An anonymous class starts at its `new`.
@@ -239,6 +250,8 @@ pub enum ClassKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClassConstant {
     pub name: Identifier,
+    pub attributes: Vec<Name>,
+    pub hint: Option<TypeHint>,
     pub value: Expression,
 }
 
@@ -301,6 +314,7 @@ pub enum ExpressionKind {
         arguments: Arguments,
         null_safe: bool,
     },
+    /// In a hook, `parent::$size::get()` has the hook's name.
     StaticCall {
         class: ClassReference,
         name: Box<Expression>,
@@ -366,7 +380,7 @@ pub enum ExpressionKind {
     Clone(Box<Expression>),
     Silence(Box<Expression>),
     Print(Box<Expression>),
-    Exit(Option<Box<Expression>>),
+    Exit(Arguments),
     Throw(Box<Expression>),
     Include(IncludeKind, Box<Expression>),
     Yield {

@@ -147,7 +147,7 @@ pub fn walk_expression<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, expression:
             visitor.expression(name);
             walk_arguments(visitor, arguments);
         }
-        E::Call { arguments, .. } => walk_arguments(visitor, arguments),
+        E::Call { arguments, .. } | E::Exit(arguments) => walk_arguments(visitor, arguments),
         E::DynamicCall { callee, arguments } => {
             visitor.expression(callee);
             walk_arguments(visitor, arguments);
@@ -177,7 +177,6 @@ pub fn walk_expression<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, expression:
             visitor.expression(value);
             walk_class_reference(visitor, class);
         }
-        E::Exit(status) => walk_expressions(visitor, status.as_deref()),
         E::Yield { key, value } => {
             walk_expressions(visitor, key.as_deref().into_iter().chain(value.as_deref()))
         }

@@ -72,6 +72,7 @@ FAST_PATH Callee find_static_method(Frame* frame, Class owner, Value name, Site*
 
 Callee find_constructor(Instance instance);
 Callee find_inherited_constructor(Frame* frame, Class owner);
+Callee find_parent_hook(zend_string* property, bool sets);
 Callee find_callable(Value callable);
 // For `call_user_func` and its like, which `caller` names.
 Callee find_callback(zend_string* caller, Value callable);

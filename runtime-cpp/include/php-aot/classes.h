@@ -25,6 +25,8 @@ FAST_PATH Value class_constant(Class owner, zend_string* name, Site* site) {
     return EXPECTED(site->key == owner) ? *static_cast<Slot*>(site->value) : class_constant_slowly(owner, name, site);
 }
 
+Value dynamic_class_constant(Class owner, Value name);
+
 // With `has_fallback`, the name is tried without its namespace too.
 SLOW_PATH Value global_constant_slowly(zend_string* name, bool has_fallback, Site* site);
 

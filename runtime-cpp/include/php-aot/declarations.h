@@ -13,6 +13,7 @@ void capture(Value closure, uint32_t index, Value value);
 void capture_if_defined(Value closure, uint32_t index, Value stored);
 
 Value file_path(Frame* frame);
+Value function_name(Frame* frame);
 Value file_directory(Frame* frame);
 
 }  // namespace php

@@ -90,6 +90,9 @@ FAST_PATH Value checked_this(Frame* frame) { return has_this(frame) ? this_objec
 // `index` counts the function's captured variables, and then its static ones.
 Value captured(Frame* frame, uint32_t index);
 Value static_variable(Frame* frame, uint32_t index);
+bool static_variable_is_set(Frame* frame, uint32_t index);
+// Does nothing if the initializer has set it, by recursion.
+bool set_static_variable(Frame* frame, uint32_t index, Value value);
 
 Value named_variable(Value name, bool is_global, Mode mode);
 Value test_named_variable(Value name, bool is_global, Test test);

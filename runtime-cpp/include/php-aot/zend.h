@@ -12,7 +12,7 @@ extern "C" {
 #include <zend_exceptions.h>
 }
 
-static_assert(PHP_VERSION_ID >= 80200 && PHP_VERSION_ID < 80300, "the runtime is written for PHP 8.2");
+static_assert(PHP_VERSION_ID / 100 == 802 || PHP_VERSION_ID / 100 == 804, "the runtime is written for PHP 8.2 and 8.4");
 
 // A fast path. Unoptimized code calls the copy in `inline.cpp`, which is quicker both to compile and to run.
 #if defined(PHP_AOT_DEFINE_FAST_PATHS)

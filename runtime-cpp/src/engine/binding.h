@@ -4,7 +4,7 @@
 //
 // - what receives its parameters, and what Reflection reads of its captures;
 // - one for each declaration in its body;
-// - two for each `yield`, since a suspended generator stands on the one after;
+// - two for each `yield`, since Zend resumes a generator on the one after;
 // - the last, where Zend resumes a generator that it is closing.
 #pragma once
 

@@ -60,7 +60,7 @@ void execute(Frame* frame) {
 
 void start_engine() {
     start_binding();
-    watch_fiber_stacks();
+    watch_stacks();
     interpret = zend_execute_ex;
     zend_execute_ex = execute;
 }

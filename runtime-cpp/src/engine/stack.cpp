@@ -10,6 +10,8 @@ extern "C" {
 #include <zend_observer.h>
 }
 
+#include "versions.h"
+
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/common_interface_defs.h>
 #endif
@@ -25,7 +27,7 @@ constexpr size_t main_stack_size = size_t(1) << 30, fiber_stack_size = size_t(25
 // For what Zend and the extensions use between two checks, and for reporting the error.
 constexpr size_t reserve = 1 << 20;
 
-char* main_stack;
+char *main_stack, *main_stack_top;
 
 struct {
     int (*body)(int, char**);
@@ -71,6 +73,7 @@ void run_on_large_stack(int (*body)(int argc, char** argv), int argc, char** arg
         }
     }
     stack_limit = main_stack + reserve;
+    main_stack_top = main_stack + size;
     task = {body, argc, argv};
 
     ucontext_t context;
@@ -84,7 +87,8 @@ void run_on_large_stack(int (*body)(int argc, char** argv), int argc, char** arg
     abort();
 }
 
-void watch_fiber_stacks() {
+void watch_stacks() {
+    tell_zend_of_stack(main_stack, main_stack_top);
     if (memory_allowed() == RLIM_INFINITY && !INI_STR("fiber.stack_size")) EG(fiber_stack_size) = fiber_stack_size;
     zend_observer_fiber_switch_register(follow_switch);
 }

@@ -9,10 +9,18 @@ namespace {
 // Zend looks at the linked frame's instruction for some messages, and remembers it if something is thrown.
 bool run(Frame* linked, Frame* operands, const zend_op* op) {
     const zend_op* line = linked->opline;
-    linked->opline = operands->opline = op;
+    // An assignment would put its result in the linked frame, if a destructor ran meanwhile.
+    zend_op resultless;
+    const zend_op* shown = op;
+    if (op->opcode == ZEND_ASSIGN_OBJ) {
+        shown = &(resultless = *op);
+        resultless.result_type = IS_UNUSED;
+    }
+    linked->opline = shown;
+    operands->opline = op;
     zend_vm_call_opcode_handler(operands);
     linked->opline = line;
-    if (EG(opline_before_exception) == op) EG(opline_before_exception) = line;
+    if (EG(opline_before_exception) == shown) EG(opline_before_exception) = line;
     return !EG(exception);
 }
 

@@ -2,6 +2,7 @@
 
 #include "../engine/class_cache.h"
 #include "../engine/step.h"
+#include "../engine/versions.h"
 
 namespace php {
 namespace {
@@ -114,6 +115,10 @@ Callee find_inherited_constructor(Frame* frame, Class owner) {
         return {constructor, Z_OBJ(frame->This), borrows_this};
     }
     return find_static_method_on_vm(owner, undefined);
+}
+
+Callee find_parent_hook(zend_string* property, bool sets) {
+    return pushed_by(Step(parent_hook_opcode).constant(Step::first, property).number(Step::second, sets));
 }
 
 Callee find_callable(Value callable) {

@@ -1,3 +1,4 @@
+#include <php-aot/arguments.h>
 #include <php-aot/control.h>
 
 #include "../engine/binding.h"
@@ -41,7 +42,8 @@ namespace {
     const zend_op_array& function = call->func->op_array;
     const NativeFunction* native = native_of(call->func);
     uint32_t count = ZEND_CALL_NUM_ARGS(call), flags = ZEND_CALL_INFO(call);
-    if (UNEXPECTED(!native || function.T != 0 || count > function.num_args || uint32_t(function.last_var) > capacity)) {
+    bool is_plain = native && function.T == 0 && !(function.fn_flags & ZEND_ACC_DEPRECATED);
+    if (UNEXPECTED(!is_plain || count > function.num_args || uint32_t(function.last_var) > capacity)) {
         return move_to_vm_stack(call);
     }
     link(call, EG(current_execute_data), count, function.last_var);
@@ -60,6 +62,8 @@ Value call_on_vm_stack(Frame* call) {
     if (call->func->type == ZEND_INTERNAL_FUNCTION) {
         result = call_internal(call);
     } else {
+        if (UNEXPECTED(call->func->common.fn_flags & ZEND_ACC_DEPRECATED)) zend_deprecated_function(call->func);
+        if (UNEXPECTED(EG(exception))) return discard(OpenCall{call}), thrown;
         ZEND_ADD_CALL_FLAG(call, ZEND_CALL_TOP);
         zend_init_func_execute_data(call, &call->func->op_array, zval_at(result));
         zend_execute_ex(call);

@@ -44,10 +44,15 @@ Value object_class_name(Value object) {
 Value current_class_name(Frame* frame) { return copy(value_of(own_class(frame) ? own_class(frame)->name : ZSTR_EMPTY_ALLOC())); }
 
 Value class_constant_slowly(Class owner, zend_string* name, Site* site) {
-    // The instruction caches the class and the value, as a site does.
+    // The instruction caches the class and the value, as a site does, unless the constant is deprecated.
     Value result = Step(ZEND_FETCH_CLASS_CONSTANT).owner(Step::first, owner).constant(Step::second, name).cache(site).value();
     release(result);
-    return result ? *static_cast<Slot*>(site->value) : thrown;
+    if (!result) return thrown;
+    return slot_at(&static_cast<zend_class_constant*>(zend_hash_find_ptr(CE_CONSTANTS_TABLE(owner), name))->value);
+}
+
+Value dynamic_class_constant(Class owner, Value name) {
+    return Step(ZEND_FETCH_CLASS_CONSTANT).owner(Step::first, owner).borrow(Step::second, name).value();
 }
 
 Value global_constant_slowly(zend_string* name, bool has_fallback, Site* site) {

@@ -3,6 +3,7 @@
 
 #include "../engine/binding.h"
 #include "../engine/step.h"
+#include "../engine/versions.h"
 
 namespace php {
 namespace {
@@ -37,7 +38,7 @@ Value include(Frame* frame, Value path_or_code, Inclusion kind) {
     return unless_thrown(unwrapped(result));
 }
 
-void exit_program(Value status) { Step(ZEND_EXIT).consume(Step::first, status).run(); }
+void exit_program(Value status) { Step(exit_opcode).consume(Step::first, status).run(); }
 void throw_value(Value exception) { Step(ZEND_THROW).consume(Step::first, exception).run(); }
 void unhandled_match(Value subject) { Step(ZEND_MATCH_ERROR).borrow(Step::first, subject ? subject : null).run(); }
 

@@ -34,6 +34,7 @@ void capture(Value closure, uint32_t index, Value value) {
 void capture_if_defined(Value closure, uint32_t index, Value stored) { capture(closure, index, dereference(stored)); }
 
 Value file_path(Frame* frame) { return value_of(frame->func->op_array.filename); }
+Value function_name(Frame* frame) { return value_of(frame->func->op_array.function_name); }
 
 Value file_directory(Frame* frame) {
     zend_string* path = frame->func->op_array.filename;

@@ -3,6 +3,7 @@
 #include <zend_vm.h>
 
 #include "../engine/binding.h"
+#include "../engine/versions.h"
 
 namespace php {
 namespace {
@@ -58,11 +59,12 @@ Value start_generator(Frame* frame, uint32_t number) {
     object_init_ex(zval_at(made), zend_ce_generator);
     auto* generator = reinterpret_cast<zend_generator*>(made.object);
     generator->execute_data = kept;
+    note_function(generator);
     ZVAL_OBJ(&generator->execute_fake.This, made.object);
     kept->return_value = reinterpret_cast<zval*>(generator);
     kept->prev_execute_data = nullptr;
-    // Zend takes the instruction before for the last that ran. That is still outside of any `try`.
-    kept->opline = yield_at(function, 0);
+    // It stands as if on the instruction before the first `yield`, which is still outside of any `try`.
+    kept->opline = yield_at(function, 0) - 1 + past_yield;
     if (has_this(frame)) {
         Z_ADDREF(frame->This);
         ZEND_ADD_CALL_FLAG(kept, ZEND_CALL_RELEASE_THIS);
@@ -109,7 +111,7 @@ bool yield_value(Frame* frame, uint32_t index, Value key, Value value) {
     temporary(frame, Temporary::sent) = null;
     generator->send_target = zval_at(temporary(frame, Temporary::sent));
     if (UNEXPECTED(EG(exception))) return false;
-    frame->opline = yield_at(frame->func->op_array, index) + 1;
+    frame->opline = yield_at(frame->func->op_array, index) + past_yield;
     return true;
 }
 
@@ -118,7 +120,7 @@ Value yield_from(Frame* frame, uint32_t index, Value source) {
     frame->opline = yield_at(frame->func->op_array, index);
     bool has_suspended = zend_vm_call_opcode_handler(frame) < 0;
     // The handler leaves its frame's instruction unset when it suspends.
-    if (has_suspended) frame->opline = yield_at(frame->func->op_array, index) + 1;
+    if (has_suspended) frame->opline = yield_at(frame->func->op_array, index) + past_yield;
     return has_suspended ? boolean(true) : unless_thrown(boolean(false));
 }
 

@@ -24,7 +24,7 @@ bool has_standard_properties(const zend_object_handlers* handlers) {
 Declared look_up(zend_object* object, zend_string* name) {
     if (!has_standard_properties(object->handlers)) return {};
     zend_property_info* info = zend_get_property_info(object->ce, name, true);
-    if (!info || info == ZEND_WRONG_PROPERTY_INFO || (info->flags & ZEND_ACC_STATIC)) return {};
+    if (!info || info == ZEND_WRONG_PROPERTY_INFO || (info->flags & ZEND_ACC_STATIC) || has_hooks(info)) return {};
     return {info, info->offset, assignable_tags(info), nullptr};
 }
 
@@ -45,7 +45,7 @@ struct Property {
 
 // Whether the property has never been set, and this code may do so. One that was unset may have a `__set`.
 bool can_initialize(Property property) {
-    return !*property.stored && (Z_PROP_FLAG_P(zval_at(*property.stored)) & IS_PROP_UNINIT) &&
+    return !*property.stored && property.stored->spare == IS_PROP_UNINIT &&
            ((property.declared->assignable & is_mutable) || property.declared->info->ce == own_class(EG(current_execute_data)));
 }
 
@@ -134,7 +134,7 @@ Value test_property(Value object, Value name, Site* site, Test test) {
     Slot* stored = cached_property(object, site);
     if (!stored) stored = find(object, name, site).stored;
     if (stored && *stored) return boolean(passes(test, referent(*stored)));
-    if (stored && !object.object->ce->__isset) return boolean(test == Test::is_empty);
+    if (stored && !object.object->ce->__isset && !(stored->spare & is_lazy_property)) return boolean(test == Test::is_empty);
     return Step(ZEND_ISSET_ISEMPTY_PROP_OBJ, uint32_t(test)).borrow(Step::first, object).borrow(Step::second, name).value();
 }
 

@@ -2,11 +2,13 @@
 
 #include <php-aot/properties.h>
 
+#include "../engine/versions.h"
+
 namespace php {
 
 // What a property's site keeps in `extra`.
 inline uint32_t assignable_tags(const zend_property_info* info) {
-    if (info->flags & ZEND_ACC_READONLY) return 0;
+    if ((info->flags & ZEND_ACC_READONLY) || !has_set_access(info)) return 0;
     return is_mutable | (ZEND_TYPE_IS_SET(info->type) ? ZEND_TYPE_PURE_MASK(info->type) & may_be_mixed : may_be_mixed);
 }
 

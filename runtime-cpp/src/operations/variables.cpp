@@ -92,6 +92,12 @@ Value static_variable(Frame* frame, uint32_t index) {
     return make_reference(address(stored));
 }
 
+bool static_variable_is_set(Frame* frame, uint32_t index) { return bound_variable(frame, index).type != IS_NULL; }
+
+bool set_static_variable(Frame* frame, uint32_t index, Value value) {
+    return static_variable_is_set(frame, index) ? release(value) : replace(bound_variable(frame, index), value);
+}
+
 Value named_variable(Value name, bool is_global, Mode mode) {
     return Step(fetch_opcode(ZEND_FETCH_R, mode), symbol_table_flag(is_global)).borrow(Step::first, name).value();
 }

@@ -10,6 +10,7 @@ use crate::span;
 
 /// What every kind of function has.
 struct Signature<'a> {
+    attributes: Vec<Name>,
     keyword: &'a mago::Keyword<'a>,
     returns_reference: bool,
     parameters: &'a mago::FunctionLikeParameterList<'a>,
@@ -21,6 +22,7 @@ struct Signature<'a> {
 macro_rules! signature {
     ($node:ident, $keyword:ident) => {
         Signature {
+            attributes: attributes(&$node.attribute_lists),
             keyword: &$node.$keyword,
             returns_reference: $node.ampersand.is_some(),
             parameters: &$node.parameter_list,
@@ -67,7 +69,7 @@ impl Converter<'_> {
     }
 
     pub(super) fn arrow_function(&mut self, function: &mago::ArrowFunction) -> Function {
-        let value = self.operand(function.expression);
+        let value = self.outside_hooks(|this| this.operand(function.expression));
         let body = Body::Arrow { value: Box::new(value.expression), span: value.outer };
         Function {
             modifiers: Modifiers { is_static: function.r#static.is_some(), ..Modifiers::default() },
@@ -76,15 +78,23 @@ impl Converter<'_> {
     }
 
     fn block_body(&mut self, block: &mago::Block) -> Body {
-        Body::Block { statements: self.block(block), span: span(block) }
+        Body::Block { statements: self.outside_hooks(|this| this.block(block)), span: span(block) }
+    }
+
+    fn outside_hooks<T>(&mut self, convert: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.hooked_property.take();
+        let converted = convert(self);
+        self.hooked_property = outer;
+        converted
     }
 
     fn function(&mut self, signature: Signature, body: Body) -> Function {
         Function {
             name: None,
+            attributes: signature.attributes,
             modifiers: Modifiers::default(),
             returns_reference: signature.returns_reference,
-            parameters: signature.parameters.parameters.iter().map(|it| self.parameter(it)).collect(),
+            parameters: self.parameters(signature.parameters),
             captures: Vec::new(),
             return_type: signature.return_type.map(|it| self.hint(&it.hint)),
             body,
@@ -93,10 +103,11 @@ impl Converter<'_> {
         }
     }
 
+    pub(super) fn parameters(&mut self, list: &mago::FunctionLikeParameterList) -> Vec<Parameter> {
+        list.parameters.iter().map(|it| self.parameter(it)).collect()
+    }
+
     fn parameter(&mut self, parameter: &mago::FunctionLikeParameter) -> Parameter {
-        if let Some(hooks) = &parameter.hooks {
-            self.unsupported("a property hook", span(hooks));
-        }
         Parameter {
             name: self.variable_word(&parameter.variable),
             hint: parameter.hint.as_ref().map(|hint| self.hint(hint)),
@@ -107,7 +118,7 @@ impl Converter<'_> {
         }
     }
 
-    fn hint(&self, hint: &mago::Hint) -> TypeHint {
+    pub(super) fn hint(&self, hint: &mago::Hint) -> TypeHint {
         match hint {
             mago::Hint::Parenthesized(it) => self.hint(it.hint),
             mago::Hint::Nullable(it) => TypeHint::Nullable(Box::new(self.hint(it.hint))),
@@ -172,10 +183,19 @@ impl Converter<'_> {
         let (mut constants, mut properties, mut methods) = (Vec::new(), Vec::new(), Vec::new());
         for member in members.iter() {
             match member {
-                mago::ClassLikeMember::Method(method) => methods.push(self.method(method)),
+                mago::ClassLikeMember::Method(method) => {
+                    for promoted in method.parameter_list.parameters.iter() {
+                        if let Some(list) = &promoted.hooks {
+                            methods.extend(self.hooks(&promoted.variable, promoted.hint.as_ref(), list));
+                        }
+                    }
+                    methods.push(self.method(method));
+                }
                 mago::ClassLikeMember::Constant(group) => {
                     constants.extend(group.items.iter().map(|it| ClassConstant {
                         name: self.word(&it.name),
+                        attributes: attributes(&group.attribute_lists),
+                        hint: group.hint.as_ref().map(|hint| self.hint(hint)),
                         value: self.expression(it.value),
                     }))
                 }
@@ -187,7 +207,11 @@ impl Converter<'_> {
                     }));
                 }
                 mago::ClassLikeMember::Property(mago::Property::Hooked(property)) => {
-                    self.unsupported("a property hook", span(&property.hook_list));
+                    methods.extend(self.hooks(
+                        property.item.variable(),
+                        property.hint.as_ref(),
+                        &property.hook_list,
+                    ));
                 }
                 mago::ClassLikeMember::TraitUse(_) | mago::ClassLikeMember::EnumCase(_) => {}
             }
@@ -209,7 +233,11 @@ fn parent(extends: Option<&mago::Extends>) -> Option<Name> {
     extends?.types.first().map(name)
 }
 
-fn modifiers(written: &Sequence<mago::Modifier>) -> Modifiers {
+pub(super) fn attributes(lists: &Sequence<mago::AttributeList>) -> Vec<Name> {
+    lists.iter().flat_map(|list| list.attributes.iter()).map(|attribute| name(&attribute.name)).collect()
+}
+
+pub(super) fn modifiers(written: &Sequence<mago::Modifier>) -> Modifiers {
     Modifiers {
         is_static: written.contains_static(),
         is_final: written.contains_final(),

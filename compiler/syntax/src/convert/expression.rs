@@ -124,13 +124,7 @@ impl Converter<'_> {
             M::RequireOnce(it) => E::Include(IncludeKind::RequireOnce, self.boxed(it.value)),
             M::Print(it) => E::Print(self.boxed(it.value)),
             M::Exit(mago::ExitConstruct { arguments, .. }) | M::Die(mago::DieConstruct { arguments, .. }) => {
-                match arguments.as_ref().map_or(&[][..], |list| list.arguments.as_slice()) {
-                    [] => E::Exit(None),
-                    [mago::Argument::Positional(it)] if it.ellipsis.is_none() => {
-                        E::Exit(Some(self.boxed(it.value)))
-                    }
-                    _ => self.unsupported("this form of `exit`", span(construct)),
-                }
+                E::Exit(self.arguments(arguments.as_ref()))
             }
         }
     }
@@ -146,7 +140,9 @@ impl Converter<'_> {
             M::Trait(_) => MagicConstant::Trait,
             M::Method(_) => MagicConstant::Method,
             M::Namespace(_) => MagicConstant::Namespace,
-            M::Property(_) => return self.unsupported("`__PROPERTY__`", span(constant)),
+            M::Property(_) => {
+                return ExpressionKind::String(self.hooked_property.clone().unwrap_or_default());
+            }
         })
     }
 
@@ -291,6 +287,12 @@ impl Converter<'_> {
         method: &mago::ClassLikeMemberSelector,
         arguments: Arguments,
     ) -> (ExpressionKind, Span) {
+        if let Some((parent, hook)) = self.parent_hook(class, method) {
+            return (
+                ExpressionKind::StaticCall { class: parent, name: Box::new(hook), arguments },
+                span(class),
+            );
+        }
         let (class, start) = self.class_reference(class);
         (ExpressionKind::StaticCall { class, name: self.member(method), arguments }, start)
     }

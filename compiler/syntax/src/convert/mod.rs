@@ -3,6 +3,7 @@
 mod declaration;
 mod doc_comment;
 mod expression;
+mod hook;
 mod operator;
 mod statement;
 mod string;
@@ -12,7 +13,7 @@ use std::collections::BTreeSet;
 use mago_syntax::ast as mago;
 use php_aot_diagnostics::{Diagnostic, Span};
 
-use crate::ast::{ExpressionKind, File, Identifier, Name, NameKind};
+use crate::ast::{Bytes, ExpressionKind, File, Identifier, Name, NameKind};
 use crate::{MAX_CHAIN, span};
 
 /// `program` may have been parsed from a respelling of `source`.
@@ -23,6 +24,7 @@ pub fn file(program: &mago::Program, source: &[u8]) -> Result<File, Vec<Diagnost
         distant_doc_comments: BTreeSet::new(),
         depth: 0,
         halted: false,
+        hooked_property: None,
         errors: Vec::new(),
     };
     let statements = converter.statements(program.statements.as_slice());
@@ -41,6 +43,8 @@ struct Converter<'a> {
     /// At least the number of expressions around the current one.
     depth: usize,
     halted: bool,
+    /// The property whose hook the current code is the body of.
+    hooked_property: Option<Bytes>,
     errors: Vec<Diagnostic>,
 }
 
