@@ -5,5 +5,6 @@ mod installing;
 mod libraries;
 mod packages;
 mod programs;
+mod publishing;
 mod server;
 mod support;
