@@ -5,6 +5,8 @@
     <exclude-pattern type="relative">^target/</exclude-pattern>
     <!-- The way these files are written is what they test. -->
     <exclude-pattern>tests/language/source/</exclude-pattern>
+    <!-- PHP_CodeSniffer 3.7 cannot parse these features of PHP 8.4. -->
+    <exclude-pattern>tests/language/classes/(property_hooks|asymmetric_visibility).php</exclude-pattern>
     <exclude-pattern>benches/apps/*/input/</exclude-pattern>
 
     <rule ref="PSR12"/>

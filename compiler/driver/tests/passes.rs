@@ -46,7 +46,8 @@ fn the_output_is_deterministic() {
 
 #[test]
 fn a_refused_body_keeps_its_text_and_so_do_its_closures() {
-    let source = b"<?php function f() { return A::{fn() => 7}; } function g() { return 8; }";
+    let source =
+        b"<?php function f() { try { return fn() => 7; } catch (self) {} } function g() { return 8; }";
     let unit = compile("a.php", source, &platform(), &Options { emit_ir: false }).unwrap();
     let is_native: Vec<_> = unit.functions.iter().map(|it| it.bytecode_reason.is_none()).collect();
     assert_eq!(is_native, [true, false, false, true]);

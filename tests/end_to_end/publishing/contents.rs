@@ -14,7 +14,9 @@ fn the_list_leaves_out_dev_packages_ignored_files_and_secrets() {
     let listed = without_packs(&folder, "publish --list").succeeds();
     let is_listed = |path| listed.stdout.lines().any(|line| line == path);
     assert!(["src/main.php", "config/app.ini", "vendor/acme/words/words.php"].map(is_listed) == [true; 3]);
-    for path in ["vendor/acme/probe/probe.php", ".env", "auth.json", "config/server.pem", "var/log", ".gitignore"] {
+    for path in
+        ["vendor/acme/probe/probe.php", ".env", "auth.json", "config/server.pem", "var/log", ".gitignore"]
+    {
         assert!(!is_listed(path), "{path}");
     }
     assert!(listed.stderr.contains("config/server.pem is left out"), "{}", listed.stderr);
@@ -35,8 +37,11 @@ fn wrong_requests_fail_before_a_pack_is_built() {
     let unknown = without_packs(&folder, "publish --target vax").exits_with(2).stderr;
     assert!(unknown.contains("x86_64-linux") && unknown.contains("aarch64-linux"), "{unknown}");
 
-    let (other, package) =
-        if cfg!(target_arch = "aarch64") { ("x86_64", "g++-x86-64-linux-gnu") } else { ("aarch64", "g++-aarch64-linux-gnu") };
+    let (other, package) = if cfg!(target_arch = "aarch64") {
+        ("x86_64", "g++-x86-64-linux-gnu")
+    } else {
+        ("aarch64", "g++-aarch64-linux-gnu")
+    };
     without_packs(&folder, &format!("publish --target {other}-linux"))
         .envs([("PATH", folder.root.as_os_str()), ("PHP_AOT_PHP", "8.2".as_ref())])
         .fails_with(&[package]);

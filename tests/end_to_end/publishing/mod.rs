@@ -11,7 +11,8 @@ use std::process::Command;
 
 use crate::support::{Expect, Folder};
 
-const PROJECT: &str = r#"{"name": "acme/app", "type": "project", "repositories": [{"packagist.org": false}]}"#;
+const PROJECT: &str =
+    r#"{"name": "acme/app", "type": "project", "repositories": [{"packagist.org": false}]}"#;
 
 /// The tool, kept from asking anyone but apt for source.
 fn offline(folder: &Folder, arguments: &str) -> Command {
@@ -34,14 +35,19 @@ fn shop() -> Folder {
         "require": {"acme/words": "*"}, "require-dev": {"acme/probe": "*"},
         "repositories": [{"type": "path", "url": ".packages/*", "options": {"symlink": false}}, {"packagist.org": false}]
     }"#;
-    let package = |name| format!(r#"{{"name": "acme/{name}", "version": "1.0.0", "autoload": {{"files": ["{name}.php"]}}}}"#);
+    let package = |name| {
+        format!(r#"{{"name": "acme/{name}", "version": "1.0.0", "autoload": {{"files": ["{name}.php"]}}}}"#)
+    };
     let key = format!("-----BEGIN PRIVATE KEY-----\n{}\n-----END PRIVATE KEY-----\n", "Ab+/".repeat(16));
     let main = "<?php require __DIR__ . '/../vendor/autoload.php';
         echo word(), json_encode([function_exists('probe'), Composer\\InstalledVersions::isInstalled('acme/probe')]);";
     let folder = Folder::with(&[
         ("composer.json", manifest),
         (".packages/words/composer.json", &package("words")),
-        (".packages/words/words.php", "<?php function word() { $inner_marker = 'w'; return $inner_marker . 'ord'; }"),
+        (
+            ".packages/words/words.php",
+            "<?php function word() { $inner_marker = 'w'; return $inner_marker . 'ord'; }",
+        ),
         (".packages/words/LICENSE", "terms of words"),
         (".packages/probe/composer.json", &package("probe")),
         (".packages/probe/probe.php", "<?php function probe() {}"),

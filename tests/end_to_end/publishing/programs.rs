@@ -59,7 +59,8 @@ fn carried_files_are_read_only_and_new_ones_go_beside_the_program() {
 #[ignore = "needs a pack"]
 fn php_binary_is_an_interpreter_and_settings_are_fixed_unless_the_manifest_says_otherwise() {
     let main = r#"<?php echo shell_exec(escapeshellarg(PHP_BINARY) . ' -r "echo 6 * 7;"'), ' ', ini_get('precision');"#;
-    let shown = |folder: Folder| folder.program(".out/app").env("PHP_AOT_INI", "precision=3").succeeds().stdout;
+    let shown =
+        |folder: Folder| folder.program(".out/app").env("PHP_AOT_INI", "precision=3").succeeds().stdout;
     assert_eq!(shown(published(main, &[])), "42 14");
     assert_eq!(shown(published(main, &[("php-aot.toml", "[runtime]\nini-from-environment = true")])), "42 3");
 }
@@ -76,7 +77,8 @@ fn character_sets_convert_as_they_do_with_the_systems_library() {
     "#;
     let folder = published(main, &[]);
     folder.write("same.php", main);
-    let expected = folder.program("/usr/bin/env").args(["LC_ALL=C.UTF-8", "php", "same.php"]).succeeds().stdout;
+    let expected =
+        folder.program("/usr/bin/env").args(["LC_ALL=C.UTF-8", "php", "same.php"]).succeeds().stdout;
     assert_eq!(folder.program(".out/app").env("LC_ALL", "C.UTF-8").succeeds().stdout, expected);
 }
 

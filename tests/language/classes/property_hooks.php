@@ -39,7 +39,7 @@ class Person implements Named
 
 class Child extends Person
 {
-    public int $age { get => parent::$age::get() * 2; }
+    public int $age = 0 { get => parent::$age::get() * 2; }
 }
 
 class Plain
