@@ -136,8 +136,10 @@ pub(crate) fn without_tag(script: &str) -> &str {
 
 fn missing(what: &str, series: Series, part: &str) -> Failure {
     let prefix = if part == "embed" { "lib" } else { "" };
+    // A release has packages for one version alone, which the plain name stands for.
+    let version = self::series().map_or_else(String::new, |_| series.to_string());
     Failure::new(format!("cannot find {what}"))
-        .with_hint(format!("on Debian or Ubuntu: apt install {prefix}php{series}-{part}"))
+        .with_hint(format!("on Debian or Ubuntu: apt install {prefix}php{version}-{part}"))
         .with_hint(format!(
             "elsewhere: put on PATH the php-config of a PHP {series} made with --enable-embed"
         ))

@@ -123,11 +123,11 @@ fn a_stale_or_conflicted_lock_is_reported_with_the_way_out() {
 #[test]
 fn a_build_first_installs_what_is_missing() {
     let project = project(&["a ^1"], CHAIN);
-    // The build itself ends at once, since this PHP is not one that it supports.
+    // The build itself ends at once, since it has no compiler.
     project.write("src/main.php", "<?php");
-    let build = || project.tool("build").env("PHP_AOT_PHP", "5.6").exits_with(1).stderr;
+    let build = || project.tool("build").env("CXX", "none").exits_with(1).stderr;
     assert!(build().contains("Installing test/a 1.1.0"));
-    assert!(build().starts_with("error: php-aot cannot build for PHP 5.6"));
+    assert!(build().starts_with("error: cannot find the C++ compiler"));
 
     project.tool("update --prefer-lowest --no-install").succeeds();
     assert!(build().contains("Downgrading test/a 1.1.0 -> 1.0.0"));

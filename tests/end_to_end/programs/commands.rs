@@ -149,8 +149,5 @@ fn wrong_requests_name_the_way_out() {
 fn doctor_says_what_is_there_and_what_to_install() {
     let folder = Folder::with(&[]);
     assert!(folder.tool("doctor").succeeds().stdout.contains("embed library"));
-    folder
-        .tool("doctor")
-        .env("PATH", &folder.root)
-        .fails_with(&["apt install php8.2-dev", "apt install g++"]);
+    folder.tool("doctor").env("PATH", &folder.root).fails_with(&["apt install php-dev", "apt install g++"]);
 }

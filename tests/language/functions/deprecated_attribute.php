@@ -12,7 +12,7 @@ function old(): int
 final class Library
 {
     #[Deprecated]
-    const LIMIT = 3;
+    public const LIMIT = 3;
 
     #[Deprecated]
     private function legacy(): int

@@ -17,7 +17,7 @@ function recurring(int $depth): string
 
 class Colour
 {
-    const RED = 'red';
+    public const RED = 'red';
 }
 
 $name = 'RED';
