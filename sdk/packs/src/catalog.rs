@@ -212,7 +212,7 @@ pub fn module_symbols(extensions: &[Extension]) -> Vec<String> {
     let names = CORE[1..].iter().copied().chain(extensions.iter().map(|extension| extension.name));
     let symbol = |name| match name {
         "standard" => "basic_functions_module".into(),
-        "zlib" => "php_zlib_module_entry".into(),
+        "ftp" | "zlib" => format!("php_{name}_module_entry"),
         _ => format!("{name}_module_entry"),
     };
     names.map(symbol).collect()
