@@ -5,17 +5,17 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 use php_aot_ir::{Change, Op, Shape, Value};
 
-use crate::function::Emitter;
+use crate::emitter::Emitter;
 
 /// Each step releases one value and goes to a label. Paths that end alike share their steps.
 #[derive(Default)]
 pub struct Cleanups(IndexSet<(Value, String)>);
 
-fn step_label(index: usize) -> String {
-    format!("cleanup{index}")
-}
-
 impl Emitter<'_> {
+    fn step_label(&self, index: usize) -> String {
+        format!("{}cleanup{index}", self.prefix())
+    }
+
     /// Where to go if an exception is thrown at this point.
     pub fn cleanup_label(&mut self) -> String {
         let handler = self.function.blocks[self.block].handler;
@@ -25,7 +25,8 @@ impl Emitter<'_> {
         doomed.sort_by_key(|value| spent.iter().position(|it| it == value).unwrap_or(spent.len()));
         let mut label = handler.map_or("unwind".into(), |handler| handler.to_string());
         for value in doomed.into_iter().rev() {
-            label = step_label(self.cleanups.0.insert_full((value, label)).0);
+            let (index, _) = self.cleanups.0.insert_full((value, label));
+            label = self.step_label(index);
         }
         label
     }
@@ -58,7 +59,7 @@ impl Emitter<'_> {
 
     pub fn emit_cleanups(&mut self) {
         for (index, (value, next)) in std::mem::take(&mut self.cleanups).0.into_iter().enumerate() {
-            self.cold_label(&step_label(index));
+            self.cold_label(&self.step_label(index));
             self.statement(format!("discard({}); goto {next};", self.name(value)));
         }
     }

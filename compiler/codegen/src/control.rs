@@ -2,7 +2,7 @@
 
 use php_aot_ir::{Block, Terminator, Value};
 
-use crate::function::Emitter;
+use crate::emitter::Emitter;
 use crate::values::{Form, integer_literal};
 
 impl Emitter<'_> {
@@ -16,18 +16,22 @@ impl Emitter<'_> {
             &Terminator::Branch { condition, then, otherwise } => {
                 let condition = self.code(condition).to(Form::Bool);
                 if next == Some(then) {
-                    return self.statement(format!("if (!{condition}) goto {otherwise};"));
+                    return self.statement(format!("if (!{condition}) goto {};", self.label_of(otherwise)));
                 }
-                self.statement(format!("if ({condition}) goto {then};"));
+                self.statement(format!("if ({condition}) goto {};", self.label_of(then)));
                 self.go_to(otherwise, next);
             }
             Terminator::Switch { subject, cases, default } => {
                 let subject = self.code(*subject).to(Form::Int);
                 self.statement(format!("switch ({subject}) {{"));
                 for &(number, block) in cases {
-                    self.statement(format!("case {}: goto {block};", integer_literal(number)));
+                    self.statement(format!(
+                        "case {}: goto {};",
+                        integer_literal(number),
+                        self.label_of(block)
+                    ));
                 }
-                self.statement(format!("default: goto {default};"));
+                self.statement(format!("default: goto {};", self.label_of(*default)));
                 self.statement("}");
             }
             Terminator::Try { body, .. } => {
@@ -44,13 +48,17 @@ impl Emitter<'_> {
                 let label = self.cleanup_label();
                 self.statement(format!("goto {label};"));
             }
+            Terminator::GiveUp => {
+                let label = self.giving_up_label();
+                self.statement(format!("goto {label};"));
+            }
             Terminator::Unreachable => self.statement("__builtin_unreachable();"),
         }
     }
 
     fn go_to(&mut self, target: Block, next: Option<Block>) {
         if next != Some(target) {
-            self.statement(format!("goto {target};"));
+            self.statement(format!("goto {};", self.label_of(target)));
         }
     }
 

@@ -1,10 +1,8 @@
 //! Generators. The C++ function returns at each `yield`, so what it still needs waits in the frame.
 
-use std::collections::BTreeSet;
+use php_aot_ir::{Cfg, Function, Liveness, Shape};
 
-use php_aot_ir::{Block, Cfg, Function, Shape, Table, Value};
-
-use crate::function::Emitter;
+use crate::emitter::Emitter;
 
 /// As `generators.h` lays a value out.
 fn slots_of(shape: Shape) -> usize {
@@ -20,36 +18,21 @@ pub struct Suspensions {
     count: usize,
     /// How many slots after the variables hold other values.
     pub spill_count: usize,
-    live_at_entry: Table<Block, BTreeSet<Value>>,
+    liveness: Liveness,
 }
 
 impl Suspensions {
     pub fn of(function: &Function, cfg: &Cfg) -> Self {
-        let mut this = Self { live_at_entry: function.blocks.parallel(BTreeSet::new()), ..Self::default() };
-        let mut changed = function.is_generator;
-        while std::mem::take(&mut changed) {
-            for &block in cfg.order.iter().rev() {
-                let mut live = this.live_before(function, block, 0);
-                live.retain(|value| !function.blocks[block].parameters.contains(value));
-                changed |= live != this.live_at_entry[block];
-                this.live_at_entry[block] = live;
-            }
-        }
+        let mut this = Self::default();
+        this.switch_to(function, cfg);
         this
     }
 
-    /// The locals that are needed from the instruction at `index` on.
-    fn live_before(&self, function: &Function, block: Block, index: usize) -> BTreeSet<Value> {
-        let data = &function.blocks[block];
-        let successors = data.terminator.successors().into_iter().chain(data.handler);
-        let mut live: BTreeSet<_> = successors.flat_map(|it| &self.live_at_entry[it]).copied().collect();
-        live.extend(data.terminator.operands());
-        for instruction in data.instructions[index..].iter().rev() {
-            instruction.result.inspect(|result| _ = live.remove(result));
-            live.extend(&instruction.operands);
+    /// The suspensions of all versions are numbered together.
+    pub fn switch_to(&mut self, function: &Function, cfg: &Cfg) {
+        if function.is_generator {
+            self.liveness = Liveness::of(function, cfg);
         }
-        live.retain(|&value| function.has_own_storage(value));
-        live
     }
 
     /// The statement that goes on where the generator left off.
@@ -64,8 +47,10 @@ impl Emitter<'_> {
     pub fn suspend(&mut self, helper: &str) {
         // In this order Zend frees the slots of a dropped generator, and open calls leave the VM's stack.
         let mut live = self.in_zends_order(&self.owned);
-        let needed = self.suspensions.live_before(self.function, self.block, self.index);
-        live.extend(needed.into_iter().filter(|value| !self.owned.contains(value)));
+        let needed = self.suspensions.liveness.before(self.function, self.block, self.index);
+        live.extend(
+            needed.into_iter().filter(|&it| self.function.has_own_storage(it) && !self.owned.contains(&it)),
+        );
         let (mut used, mut spills) = (0, Vec::new());
         for value in live {
             let shape = self.function.values[value].shape;

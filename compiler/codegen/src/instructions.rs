@@ -2,16 +2,15 @@
 
 use php_aot_ir::helper::{Effect, Helper, Parameter, Returns};
 use php_aot_ir::{Instruction, Op, Value};
-use php_aot_semantic::{Constant, Type};
+use php_aot_semantic::Type;
 
-use crate::function::Emitter;
+use crate::emitter::Emitter;
 use crate::values::{Form, mask};
 
 impl Emitter<'_> {
     pub fn instruction(&mut self, instruction: &Instruction) {
         let (operands, can_throw) = (&instruction.operands, self.function.can_throw(instruction));
         let Some(result) = instruction.result else { return self.effect(instruction) };
-        self.declare(result);
         match instruction.op {
             Op::Address(variable) => {
                 self.write_back(variable, operands[0]);
@@ -38,13 +37,13 @@ impl Emitter<'_> {
                 let call = format!("is_type({}, {})", self.boxed(operands[0]), mask(ty));
                 self.set(result, Form::Bool.code(call));
             }
-            Op::VerifyReturn(accepted) => self.verify_return(operands[0], accepted, result),
+            Op::VerifyReturn(accepted) => self.verify_return(instruction, accepted, result),
             Op::Call { target: None, keeps_reference: false } if self.is_released_next(result) => {
                 self.without_result(|this| this.call(operands, None, false, result));
             }
             Op::Call { target, keeps_reference } => self.call(operands, target, keeps_reference, result),
             Op::Helper(helper) => {
-                let call = self.helper_call(helper, operands);
+                let call = self.helper_call(helper, instruction);
                 match helper.returns {
                     _ if can_throw => self.set_or_unwind(result, &call),
                     Returns::Unboxed(_) => self.set(result, Form::Bool.code(call)),
@@ -52,6 +51,7 @@ impl Emitter<'_> {
                 }
             }
             Op::Load(_) | Op::Release | Op::Forget | Op::StartGenerator | Op::Suspend => {}
+            Op::TryBinary(_) | Op::TryCall { .. } | Op::Checkpoint(_) => {}
         }
     }
 
@@ -59,7 +59,7 @@ impl Emitter<'_> {
         let can_throw = self.function.can_throw(instruction);
         match instruction.op {
             Op::Release => {
-                let call = format!("release({})", self.boxed(instruction.operands[0]));
+                let call = format!("release({})", self.typed(instruction.operands[0]));
                 self.run(&call, can_throw);
             }
             Op::StartGenerator => self.suspend("start_generator"),
@@ -68,7 +68,7 @@ impl Emitter<'_> {
                 if helper.effect == Effect::Raises {
                     self.publish_line();
                 }
-                let call = self.helper_call(helper, &instruction.operands);
+                let call = self.helper_call(helper, instruction);
                 self.run(&call, can_throw);
             }
             _ => {}
@@ -86,32 +86,44 @@ impl Emitter<'_> {
     }
 
     fn apply(&mut self, function: &str, operand: Value, result: Value, form: Form) {
-        let call = format!("{function}({})", self.boxed(operand));
+        let call = format!("{function}({})", self.typed(operand));
         self.set(result, form.code(call));
     }
 
-    fn verify_return(&mut self, value: Value, accepted: Type, result: Value) {
-        let call = format!("verify_return({}, {}, {})", self.boxed(value), mask(accepted), self.new_site());
+    fn verify_return(&mut self, instruction: &Instruction, accepted: Type, result: Value) {
+        let names_class = (self.function.values[result].bound - accepted).may_be(Type::OBJECT);
+        let helper = if names_class { "verify_returned_instance" } else { "verify_return" };
+        let call = format!(
+            "{helper}({}, {}, {})",
+            self.boxed(instruction.operands[0]),
+            mask(accepted),
+            site(instruction)
+        );
         self.set_or_unwind(result, &call);
     }
 
-    pub fn helper_call(&mut self, helper: &Helper, operands: &[Value]) -> String {
-        let mut taken = 0;
-        let mut arguments = Vec::new();
-        for parameter in helper.parameters {
-            arguments.push(match parameter {
-                Parameter::Frame => "frame".into(),
-                Parameter::Site => self.new_site(),
-                Parameter::NameSite => match self.function.constant(operands[taken - 1]) {
-                    Some(Constant::String(_)) => self.new_site(),
-                    _ => "nullptr".into(),
-                },
-                Parameter::Plain => self.plain(operands[taken]),
-                Parameter::Borrow => self.typed(operands[taken]),
-                Parameter::Consume => self.boxed(operands[taken]),
-            });
-            taken += usize::from(parameter.takes_operand());
-        }
-        format!("{}({})", helper.name(), arguments.join(", "))
+    pub fn helper_call(&mut self, helper: &Helper, instruction: &Instruction) -> String {
+        let mut operands = instruction.operands.iter().copied();
+        let mut next = || operands.next().expect("the verifier counts them");
+        let arguments = helper.parameters.iter().map(|parameter| match parameter {
+            Parameter::Frame => "frame".into(),
+            Parameter::Site | Parameter::NameSite => site(instruction),
+            Parameter::PropertySite => {
+                let holder =
+                    if instruction.site.is_some_and(|site| site.is_of_this) { "this" } else { "any" };
+                format!("of_{holder}({})", site(instruction))
+            }
+            Parameter::Expected => {
+                mask(instruction.result.map_or(Type::NEVER, |it| self.function.values[it].bound))
+            }
+            Parameter::Plain => self.plain(next()),
+            Parameter::Borrow => self.typed(next()),
+            Parameter::Consume => self.boxed(next()),
+        });
+        format!("{}({})", helper.name(), arguments.collect::<Vec<_>>().join(", "))
     }
+}
+
+fn site(instruction: &Instruction) -> String {
+    instruction.site.map_or("nullptr".into(), |site| format!("sites + {}", site.number))
 }

@@ -3,20 +3,26 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
+use indexmap::IndexSet;
+
 const DECLARATIONS_PER_LINE: usize = 12;
 
 /// Their names, by their C++ type.
 #[derive(Default)]
-pub struct Locals(BTreeMap<&'static str, Vec<String>>);
+pub struct Locals(BTreeMap<&'static str, IndexSet<String>>);
 
 impl Locals {
     pub fn add(&mut self, ty: &'static str, name: String) {
-        self.0.entry(ty).or_default().push(name);
+        self.0.entry(ty).or_default().insert(name);
     }
 
     pub fn declarations(&self) -> Vec<String> {
         let lines = self.0.iter().flat_map(|(ty, names)| {
-            names.chunks(DECLARATIONS_PER_LINE).map(move |names| format!("{ty} {};", names.join(", ")))
+            let names: Vec<_> = names.iter().map(String::as_str).collect();
+            names
+                .chunks(DECLARATIONS_PER_LINE)
+                .map(|names| format!("{ty} {};", names.join(", ")))
+                .collect::<Vec<_>>()
         });
         lines.collect()
     }

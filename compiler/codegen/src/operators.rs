@@ -4,7 +4,7 @@ use php_aot_ir::{Operator, Value};
 use php_aot_semantic::Type;
 use php_aot_syntax::ast::BinaryOperator as B;
 
-use crate::function::Emitter;
+use crate::emitter::Emitter;
 use crate::values::{Code, Form};
 
 impl Emitter<'_> {

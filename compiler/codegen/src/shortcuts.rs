@@ -1,137 +1,119 @@
-//! Which functions get a shortcut: a second version that has no frame and counts no references.
-//!
-//! A shortcut holds the paths of a function that only read and compute. Wherever the function would do more, or
-//! take a slow path, it gives up. Nothing has happened by then, so the caller just makes the real call.
+//! A shortcut's own C++ function, and the calls to it. It gives undefined if it gives up.
 
-use php_aot_ir::helper::{self, Helper};
-use php_aot_ir::{Block, Cfg, Change, Function, Instruction, Op, Table, Terminator};
+use php_aot_ir::{Change, Function, Op, Tier, Value, Variable};
 use php_aot_semantic::Type;
 use php_aot_semantic::outline::BodyId;
-use php_aot_syntax::ast::BinaryOperator;
 
 use crate::File;
+use crate::emitter::Emitter;
+use crate::literals::Literals;
+use crate::unit::function_name;
+use crate::values::{Code, Form};
 
-/// In instructions. A larger function gains little from losing its frame.
-const LARGEST: usize = 200;
-
-/// Those that `shortcuts.h` has a version of.
-const READERS: &[&Helper] = &[
-    helper::READ_ELEMENT,
-    helper::PEEK_ELEMENT,
-    helper::TEST_ELEMENT,
-    helper::READ_PROPERTY,
-    helper::CLASS_CONSTANT,
-    helper::GLOBAL_CONSTANT,
-    helper::BIT_NOT,
-    helper::TO_INT,
-    helper::TO_FLOAT,
-    helper::BUILTIN_STRLEN,
-    helper::BUILTIN_COUNT,
-    helper::BUILTIN_ORD,
-    helper::BUILTIN_SQRT,
-    helper::BUILTIN_ABS,
-    helper::BUILTIN_INTDIV,
-    helper::BUILTIN_MIN,
-    helper::BUILTIN_MAX,
-];
-
-/// A shortcut needs no more of these than their effect on a cache, which the real function has had.
-const LOOKUPS: &[&Helper] = &[
-    helper::OWN_CLASS,
-    helper::NAMED_CLASS,
-    helper::FIND_FUNCTION,
-    helper::FIND_METHOD_OF_THIS,
-    helper::FIND_STATIC_METHOD,
-];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    Reader,
-    Lookup,
-    Receiver,
-    /// It is the same in a shortcut, but for `$this`.
-    Harmless,
+pub fn of<'a>(file: &File<'a>, body: BodyId) -> Option<&'a Function> {
+    file.fast_versions[body].as_ref().filter(|it| it.tier.is_shortcut())
 }
 
-pub fn role(called: &Helper) -> Option<Role> {
-    [
-        (READERS, Role::Reader),
-        (LOOKUPS, Role::Lookup),
-        (&[helper::RECEIVE, helper::RECEIVE_OR_DEFAULT], Role::Receiver),
-        (&[helper::THIS_OBJECT, helper::INSTANCE_OF_NAMED], Role::Harmless),
-    ]
-    .into_iter()
-    .find_map(|(helpers, role)| helpers.contains(&called).then_some(role))
+fn is_recursive(shortcut: &Function) -> bool {
+    matches!(shortcut.tier, Tier::Shortcut { is_recursive: true, .. })
 }
 
-/// For each body that has a shortcut, the blocks that are in it.
-pub struct Shortcuts(Vec<Option<Table<Block, bool>>>);
+/// How each parameter is passed. A required one that has to be a number is unboxed, and its callers check it.
+fn parameter_forms(shortcut: &Function) -> Vec<Form> {
+    let form = |position: usize| {
+        let mut instructions = shortcut.blocks[Function::ENTRY].instructions.iter();
+        let received = instructions
+            .find(|it| it.op == Op::Define(position.into(), Change::Reload))
+            .and_then(|it| it.result);
+        match received.filter(|_| position < shortcut.required_count).map(|version| shortcut.ty(version)) {
+            Some(Type::INT) => Form::Int,
+            Some(Type::FLOAT) => Form::Float,
+            _ => Form::Boxed,
+        }
+    };
+    (0..shortcut.parameter_count).map(form).collect()
+}
 
-impl Shortcuts {
-    pub fn of(file: &File) -> Self {
-        let mut is_called = vec![false; file.functions.len()];
-        for (_, block) in file.functions.iter().flatten().flat_map(|it| it.blocks.iter()) {
-            for instruction in &block.instructions {
-                if let Op::Call { target: Some(body), .. } = instruction.op {
-                    is_called[body] = true;
-                }
-            }
+pub fn signature(file: &File, body: BodyId, shortcut: &Function) -> String {
+    let parameters = parameter_forms(shortcut).into_iter().enumerate();
+    let parameters: String =
+        parameters.map(|(position, form)| format!(", {} argument{position}", form.cpp_type())).collect();
+    format!("static inline Value shortcut_{}(Callee callee{parameters})", function_name(file, body))
+}
+
+pub fn emit(file: &File, body: BodyId, shortcut: &Function, literals: &mut Literals) -> String {
+    let mut emitter = Emitter::new(file, body, shortcut, literals);
+    if is_recursive(shortcut) {
+        emitter.statement("if (!has_stack_left()) return undefined;");
+    }
+    emitter.emit_blocks();
+    emitter.cold_label("unwind");
+    emitter.statement("result = undefined;");
+    emitter.label("leave");
+    for variable in shortcut.variables.keys().skip(shortcut.parameter_count) {
+        if emitter.slots.contents[variable].may_be(Type::COUNTED) {
+            emitter.statement(format!("release({});", emitter.slot(variable)));
         }
-        let candidate = |body: BodyId| {
-            let function =
-                file.functions[body].as_ref().filter(|_| is_called[body] && file.takes_direct_calls(body))?;
-            let size: usize = function.blocks.iter().map(|(_, block)| block.instructions.len()).sum();
-            (function.has_fixed_scope && size <= LARGEST).then(|| function.blocks.parallel(true))
-        };
-        let mut this = Self((0..is_called.len()).map(candidate).collect());
-        // Losing one shortcut can cost its callers theirs.
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for (body, function) in file.functions.iter().enumerate() {
-                let (Some(function), Some(_)) = (function, &this.0[body]) else { continue };
-                let blocks = this.blocks_that_can_return(file, body, function);
-                changed |= !blocks[Function::ENTRY];
-                this.0[body] = blocks[Function::ENTRY].then_some(blocks);
-            }
+    }
+    emitter.statement("return result;");
+
+    let count = shortcut.parameter_count;
+    let mut declarations =
+        vec![format!("CallSpace<{count}> own{{nullptr}};"), "Frame* frame = &own.frame;".into()];
+    declarations.push(format!("prepare(frame, callee, {count});"));
+    declarations.extend(emitter.slot_declarations());
+    for (position, form) in parameter_forms(shortcut).into_iter().enumerate() {
+        let argument = form.code(format!("argument{position}")).to(Form::Boxed);
+        declarations.push(format!("{} = {argument};", emitter.slot(position.into())));
+    }
+    emitter.definition(&signature(file, body, shortcut), declarations)
+}
+
+/// Missing arguments are passed as undefined.
+fn call(file: &File, body: BodyId, shortcut: &Function, callee: &str, arguments: Vec<Code>) -> String {
+    let (mut tests, mut passed) = (Vec::new(), vec![callee.to_owned()]);
+    let arguments = arguments.into_iter().chain(std::iter::repeat_with(|| Form::Boxed.code("undefined")));
+    for (form, argument) in parameter_forms(shortcut).into_iter().zip(arguments) {
+        if form == Form::Boxed || form == argument.form {
+            passed.push(argument.to(form));
+            continue;
         }
-        this
+        let boxed = argument.to(Form::Boxed);
+        tests.push(format!("is_type({boxed}, may_be_{})", if form == Form::Int { "int" } else { "float" }));
+        passed.push(Form::Boxed.code(boxed).to(form));
+    }
+    let call = format!("shortcut_{}({})", function_name(file, body), passed.join(", "));
+    if tests.is_empty() { call } else { format!("({} ? {call} : undefined)", tests.join(" && ")) }
+}
+
+impl Emitter<'_> {
+    /// Runs the shortcut of whichever likely function the callee is.
+    pub fn call_of_shortcuts(&mut self, callee: Value, arguments: &[Value]) -> String {
+        let (prospect, callee, file) = (&self.function.prospects[&callee], self.name(callee), self.file);
+        let mut choices = String::new();
+        for (body, shortcut) in prospect.bodies.iter().filter_map(|&body| Some((body, of(file, body)?))) {
+            let call =
+                call(file, body, shortcut, &callee, arguments.iter().map(|&it| self.code(it)).collect());
+            if prospect.is_certain {
+                return call;
+            }
+            choices += &format!("{callee}.entry == {} ? {call} : ", function_name(file, body));
+        }
+        choices + "undefined"
     }
 
-    pub fn blocks(&self, body: BodyId) -> Option<&Table<Block, bool>> {
-        self.0[body].as_ref()
-    }
-
-    fn blocks_that_can_return(&self, file: &File, body: BodyId, function: &Function) -> Table<Block, bool> {
-        let mut can_return = function.blocks.parallel(false);
-        // A loop polls for interrupts, which no shortcut does, so one pass backwards is enough.
-        for &block in Cfg::of(function).order.iter().rev() {
-            let data = &function.blocks[block];
-            let goes_on = match &data.terminator {
-                Terminator::Return(_) => true,
-                Terminator::Try { .. } => false,
-                other => other.successors().iter().any(|&next| can_return[next]),
-            };
-            can_return[block] =
-                goes_on && data.instructions.iter().all(|it| self.allows(file, body, function, it));
-        }
-        can_return
-    }
-
-    fn allows(&self, file: &File, body: BodyId, function: &Function, instruction: &Instruction) -> bool {
-        if instruction.result.is_some_and(|result| function.ty(result).may_be(Type::REFERENCE)) {
-            return false;
-        }
-        match instruction.op {
-            Op::Binary(operator) => operator != BinaryOperator::Spaceship,
-            Op::Define(_, Change::Update(operator)) => operator.arithmetic() != BinaryOperator::Concat,
-            Op::Call { target: Some(target), .. } => {
-                let parameter_count = file.functions[target].as_ref().map_or(0, |it| it.parameter_count);
-                let has_object = file.needs_object(body) || !file.needs_object(target);
-                self.0[target].is_some() && has_object && instruction.operands.len() - 1 <= parameter_count
-            }
-            Op::Helper(called) => role(called).is_some(),
-            Op::Call { .. } | Op::Load(_) | Op::Address(_) | Op::StartGenerator | Op::Suspend => false,
-            _ => true,
+    /// How the real function starts.
+    pub fn try_own_shortcut(&mut self, shortcut: &Function) {
+        let parameters =
+            (0..shortcut.parameter_count).map(|it| Form::Boxed.code(self.slot(Variable::from(it))));
+        let call = call(self.file, self.body, shortcut, "callee_of(frame)", parameters.collect());
+        if is_recursive(shortcut) {
+            self.statement("static Patience patience;");
+            self.statement(format!(
+                "if (is_rested(patience) && (result = noted(patience, {call}))) goto leave;"
+            ));
+        } else {
+            self.statement(format!("if (EXPECTED(bool(result = {call}))) goto leave;"));
         }
     }
 }

@@ -3,10 +3,9 @@
 use php_aot_semantic::outline::BodyId;
 
 use crate::File;
-use crate::function::Emitter;
 use crate::literals::Literals;
-use crate::shortcuts::Shortcuts;
 use crate::text::hint;
+use crate::{function, shortcuts};
 
 /// The name under which the program links to the file's `php::Unit`.
 pub fn symbol(file: &File) -> String {
@@ -18,21 +17,21 @@ pub(crate) fn function_name(file: &File, body: BodyId) -> String {
 }
 
 pub fn cpp(file: &File) -> String {
-    let (mut literals, shortcuts) = (Literals::default(), Shortcuts::of(file));
+    let mut literals = Literals::default();
     let (mut prototypes, mut descriptors, mut definitions) = (String::new(), String::new(), String::new());
     for (body, function) in file.functions.iter().enumerate() {
         let Some(function) = function else {
             descriptors += "    {},\n";
             continue;
         };
-        let emitted = Emitter::new(file, body, function, &mut literals, &shortcuts).emit();
         prototypes += &format!("static Value {}(Frame*);\n", function_name(file, body));
+        prototypes += &function::sites_definition(body, function);
+        let emitted = function::emit(file, body, function, &mut literals);
         descriptors += &format!("    {{{}}},\n", emitted.descriptor);
         definitions += &emitted.definition;
-        if let Some(blocks) = shortcuts.blocks(body) {
-            let emitter = Emitter::new(file, body, function, &mut literals, &shortcuts);
-            prototypes += &format!("{};\n", emitter.shortcut_signature());
-            definitions += &emitter.emit_shortcut(blocks, &emitted.first_sites);
+        if let Some(shortcut) = shortcuts::of(file, body) {
+            prototypes += &format!("{};\n", shortcuts::signature(file, body, shortcut));
+            definitions += &shortcuts::emit(file, body, shortcut, &mut literals);
         }
     }
     let (key, symbol, line_count) = (file.key, symbol(file), file.lines.line_count());

@@ -1,9 +1,9 @@
 //! How each value is held in C++, and the conversions between those forms.
 
-use php_aot_ir::{Literal, Shape, Value};
+use php_aot_ir::{Function, Literal, Shape, Value};
 use php_aot_semantic::{Constant, Type};
 
-use crate::function::Emitter;
+use crate::emitter::Emitter;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
@@ -21,6 +21,24 @@ pub struct Code {
 }
 
 impl Form {
+    fn of(function: &Function, value: Value) -> Self {
+        match function.ty(value) {
+            _ if !function.is_unboxed(value) => Self::Boxed,
+            ty if ty.is(Type::INT) => Self::Int,
+            ty if ty.is(Type::FLOAT) => Self::Float,
+            _ => Self::Bool,
+        }
+    }
+
+    pub fn cpp_type(self) -> &'static str {
+        match self {
+            Self::Int => "zend_long",
+            Self::Float => "double",
+            Self::Bool => "bool",
+            Self::Boxed => "Value",
+        }
+    }
+
     pub fn code(self, text: impl Into<String>) -> Code {
         Code { text: text.into(), form: self }
     }
@@ -55,19 +73,17 @@ pub fn mask(ty: Type) -> String {
 
 impl Emitter<'_> {
     pub fn form(&self, value: Value) -> Form {
-        match self.function.ty(value) {
-            _ if !self.function.is_unboxed(value) => Form::Boxed,
-            ty if ty.is(Type::INT) => Form::Int,
-            ty if ty.is(Type::FLOAT) => Form::Float,
-            _ => Form::Bool,
-        }
+        Form::of(self.function, value)
     }
 
     pub fn name(&self, value: Value) -> String {
+        let is_as_in_general =
+            self.general.values.get(value).is_none() || Form::of(self.general, value) == self.form(value);
+        let suffix = if is_as_in_general || self.function.tier.is_shortcut() { "" } else { "_fast" };
         match self.function.values[value].home {
             Some(variable) if self.form(value) == Form::Boxed => self.slot(variable),
-            Some(variable) => format!("{}${}", self.slot(variable), usize::from(value)),
-            None => value.to_string(),
+            Some(variable) => format!("{}${}{suffix}", self.slot(variable), usize::from(value)),
+            None => format!("{value}{suffix}"),
         }
     }
 
@@ -76,10 +92,7 @@ impl Emitter<'_> {
             return;
         }
         let ty = match (self.function.values[value].shape, self.form(value)) {
-            (Shape::Php, Form::Int) => "zend_long",
-            (Shape::Php, Form::Float) => "double",
-            (Shape::Php, Form::Bool) => "bool",
-            (Shape::Php, Form::Boxed) => "Value",
+            (Shape::Php, form) => form.cpp_type(),
             (Shape::Class, _) => "Class",
             (Shape::Callee, _) => "Callee",
             (Shape::OpenCall, _) => "OpenCall",
@@ -96,6 +109,7 @@ impl Emitter<'_> {
             None => self.name(value),
             Some(Literal::Undefined) => "undefined".into(),
             Some(Literal::Symbol(symbol)) => (*symbol).into(),
+            Some(Literal::Operator(operator)) => operator.symbol().into(),
             Some(Literal::Constant(constant)) => self.constant(constant),
         };
         self.form(value).code(text)

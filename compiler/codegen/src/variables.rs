@@ -2,11 +2,11 @@
 //!
 //! While a variable's current version is unboxed, its slot may be out of date, but then holds nothing counted.
 
-use php_aot_ir::{Cfg, Change, Function, Instruction, Operator, Table, Value, Variable};
+use php_aot_ir::{Change, Function, Instruction, Operator, Table, Tier, Value, Variable};
 use php_aot_semantic::{Constant, ConstantArray, Key, Type};
 use php_aot_syntax::ast::BinaryOperator;
 
-use crate::function::Emitter;
+use crate::emitter::Emitter;
 use crate::text::hint;
 use crate::values::Form;
 
@@ -14,14 +14,15 @@ pub struct Slots {
     /// The variables that live in the frame, in its order.
     pub in_frame: Vec<Variable>,
     /// All that each variable ever holds.
-    contents: Table<Variable, Type>,
+    pub contents: Table<Variable, Type>,
 }
 
 impl Slots {
-    pub fn of(function: &Function, cfg: &Cfg) -> Self {
+    pub fn of(function: &Function) -> Self {
         let mut contents = function.variables.parallel(Type::NEVER);
-        let instructions = cfg.order.iter().flat_map(|&block| &function.blocks[block].instructions);
-        for version in instructions.filter_map(|it| it.result).map(|result| &function.values[result]) {
+        for version in
+            function.instructions().filter_map(|it| it.result).map(|result| &function.values[result])
+        {
             if let Some(variable) = version.home {
                 contents[variable] = contents[variable] | version.ty;
             }
@@ -66,7 +67,7 @@ impl Emitter<'_> {
     }
 
     /// Returns whether that can run a destructor. A file's variables outlive it.
-    pub fn drop_variables(&mut self, is_file: bool) -> bool {
+    pub fn drop_variables(&mut self, is_file: bool, returned: &[Variable]) -> bool {
         let mut may_throw = self.function.has_dynamic_scope && !is_file;
         if may_throw {
             self.statement("drop_variables(frame);");
@@ -75,7 +76,12 @@ impl Emitter<'_> {
             let contents = self.slots.contents[variable];
             if !data.is_volatile && contents.may_be(Type::COUNTED) {
                 may_throw |= contents.may_be(Type::DESTRUCTIBLE);
-                self.statement(format!("drop({});", self.slot(variable)));
+                let slot = self.slot(variable);
+                self.statement(match self.file.fast_versions[self.body] {
+                    _ if returned.contains(&variable) => format!("drop_returned({slot}, result);"),
+                    Some(_) => format!("drop_inline({slot});"),
+                    None => format!("drop({slot});"),
+                });
             }
         }
         may_throw
@@ -117,7 +123,12 @@ impl Emitter<'_> {
         if old.may_be(Type::COUNTED) {
             let helper =
                 if change == Change::Assign && old.may_be(Type::REFERENCE) { "assign" } else { "replace" };
-            let call = format!("{helper}({}, {})", self.slot(variable), self.boxed(value));
+            let (slot, value) = (self.slot(variable), self.boxed(value));
+            let call = match self.function.tier {
+                Tier::General => format!("{helper}({slot}, {value})"),
+                Tier::Optimistic => format!("{helper}_inline({slot}, {value})"),
+                Tier::Shortcut { .. } => format!("attempt::store(address({slot}), {value})"),
+            };
             self.run(&call, self.function.can_throw(instruction));
         } else if !is_unboxed || self.function.variables[variable].is_pinned {
             self.store(variable, value);
@@ -135,6 +146,14 @@ impl Emitter<'_> {
         if are_numbers && operator.arithmetic() != BinaryOperator::Concat {
             self.binary(operator.arithmetic(), [old, operand], new, can_throw);
             return self.store_if_pinned(variable, new);
+        }
+        // Nothing can run meanwhile that would see the slot.
+        if operator.arithmetic() == BinaryOperator::Concat
+            && self.function.ty(old) == Type::STRING
+            && !can_throw
+        {
+            let (slot, operand) = (self.slot(variable), self.boxed(operand));
+            return self.statement(format!("{slot} = concat({slot}, {operand});"));
         }
         self.write_back(variable, old);
         let (symbol, slot, operand) = (operator.symbol(), self.slot(variable), self.boxed(operand));

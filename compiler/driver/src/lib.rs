@@ -8,8 +8,11 @@ use php_aot_semantic::outline::Body;
 use php_aot_semantic::{Evaluator, Outline};
 use rayon::prelude::*;
 
+#[derive(Default)]
 pub struct Options {
     pub emit_ir: bool,
+    /// Adds faster versions of functions, which is only of use if the C++ is optimized.
+    pub speculate: bool,
 }
 
 pub struct Unit {
@@ -40,7 +43,8 @@ pub fn compile(
     }
     let syntax = php_aot_syntax::parse(source)?;
     let outline = Outline::of(&syntax);
-    let lowered = lower_all(&Evaluator::new(&outline, platform, &lines), source);
+    let evaluator = Evaluator::new(&outline, platform, &lines);
+    let lowered = lower_all(&evaluator, source);
     if let Err(refusal) = &lowered[0] {
         return Err(vec![refusal.clone()]);
     }
@@ -49,6 +53,12 @@ pub fn compile(
 
     let mut functions: Vec<_> = lowered.into_iter().map(Result::ok).collect();
     functions.par_iter_mut().flatten().for_each(php_aot_optimizer::optimize);
+    let fast_versions = match options.speculate {
+        true => php_aot_optimizer::fast_versions(&evaluator, &functions),
+        false => vec![None; functions.len()],
+    };
+    let versions =
+        functions.iter().zip(&fast_versions).flat_map(|(general, fast)| general.iter().chain(fast));
     let file = File {
         key: key(path, source),
         path,
@@ -56,13 +66,14 @@ pub fn compile(
         lines: &lines,
         outline: &outline,
         functions: &functions,
+        fast_versions: &fast_versions,
     };
     Ok(Unit {
         symbol: php_aot_codegen::symbol(&file),
         cpp: php_aot_codegen::cpp(&file),
         skeleton: php_aot_codegen::skeleton(&file),
         functions: reports,
-        ir: options.emit_ir.then(|| functions.iter().flatten().map(|it| format!("{it}\n")).collect()),
+        ir: options.emit_ir.then(|| versions.map(|it| format!("{it}\n")).collect()),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use php_aot_semantic::{Constant, Type};
 
-use crate::helper::{Helper, Returns};
+use crate::helper::Helper;
 use crate::{
     Block, BlockData, Change, Function, Instruction, Literal, Op, Shape, Terminator, Value, ValueData,
     Variable,
@@ -121,14 +121,7 @@ impl Builder {
     }
 
     pub fn call(&mut self, helper: &'static Helper, operands: &[Value]) -> Value {
-        let data = match helper.returns {
-            Returns::Owned(ty) | Returns::Borrowed(ty) | Returns::Unboxed(ty) => {
-                ValueData::new(Shape::Php, ty)
-            }
-            Returns::Handle(shape) => ValueData::new(shape, Type::NEVER),
-            Returns::Nothing => unreachable!("{} has no result", helper.name()),
-        };
-        let result = self.function.values.push(data);
+        let result = self.function.values.push(helper.result().expect("the helper has a result"));
         self.push(Op::Helper(helper), operands, Some(result));
         result
     }
@@ -155,7 +148,7 @@ impl Builder {
     }
 
     fn push(&mut self, op: Op, operands: &[Value], result: Option<Value>) {
-        let instruction = Instruction { op, operands: operands.into(), result, line: self.line };
+        let instruction = Instruction::new(op, operands, result, self.line);
         self.function.blocks[self.current].instructions.push(instruction);
     }
 }

@@ -43,6 +43,11 @@ impl Cfg {
         self.position[block].is_some()
     }
 
+    /// Whether a later block, or the block itself, leads back to it.
+    pub fn is_loop_head(&self, block: Block) -> bool {
+        self.predecessors[block].iter().any(|&from| self.position[from] >= self.position[block])
+    }
+
     /// The immediate dominator of each reachable block, by Cooper, Harvey and Kennedy's iteration.
     /// The entry is its own.
     pub fn dominators(&self) -> Table<Block, Block> {

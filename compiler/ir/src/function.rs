@@ -1,5 +1,6 @@
 //! A function's tables, and the indices into them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
@@ -7,7 +8,7 @@ use std::ops::{Index, IndexMut};
 use php_aot_semantic::{Constant, Type};
 use php_aot_syntax::ast::Bytes;
 
-use crate::{Instruction, Terminator};
+use crate::{Checkpoint, Instruction, Operator, Prospect, Terminator, Tier};
 
 macro_rules! entity {
     ($name:ident, $prefix:literal) => {
@@ -98,6 +99,9 @@ pub struct Function {
     /// The parameters come first.
     pub variables: Table<Variable, VariableData>,
     pub parameter_count: usize,
+    pub required_count: usize,
+    /// Whether it needs nothing in its frame but its parameters, and returns a value. Native code then calls it directly.
+    pub takes_calls: bool,
     pub blocks: Table<Block, BlockData>,
     pub values: Table<Value, ValueData>,
     pub is_generator: bool,
@@ -108,6 +112,15 @@ pub struct Function {
     pub has_finally: bool,
     /// The line of each `yield`, and whether it is a `yield from`.
     pub yields: Vec<(u32, bool)>,
+    pub site_count: usize,
+    /// What each callee is likely to be.
+    pub prospects: BTreeMap<Value, Prospect>,
+    /// What the constants that the file declares are likely to be.
+    pub likely_values: BTreeMap<Value, Constant>,
+    /// The callees that have been made to borrow their objects.
+    pub borrowers: BTreeSet<Value>,
+    pub tier: Tier,
+    pub checkpoints: Vec<Checkpoint>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -165,6 +178,7 @@ pub enum Literal {
     Undefined,
     /// An enumerator of the runtime, such as `Mode::write`.
     Symbol(&'static str),
+    Operator(Operator),
 }
 
 impl ValueData {
@@ -187,11 +201,25 @@ impl Function {
         }
     }
 
+    /// Whether native code can call it with this many arguments.
+    pub fn takes(&self, count: usize) -> bool {
+        self.takes_calls && (self.required_count..=self.parameter_count).contains(&count)
+    }
+
+    pub fn string(&self, value: Value) -> Option<&[u8]> {
+        if let Constant::String(text) = self.constant(value)? { Some(text) } else { None }
+    }
+
+    /// Those of the blocks that can be reached, in their order.
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        crate::Cfg::of(self).order.into_iter().flat_map(|block| &self.blocks[block].instructions)
+    }
+
     pub fn add_literal(&mut self, literal: Literal) -> Value {
         let ty = match &literal {
             Literal::Constant(constant) => constant.ty(),
             Literal::Undefined => Type::UNDEFINED,
-            Literal::Symbol(_) => Type::NULL,
+            Literal::Symbol(_) | Literal::Operator(_) => Type::NULL,
         };
         self.values.push(ValueData { literal: Some(literal), ..ValueData::new(Shape::Php, ty) })
     }

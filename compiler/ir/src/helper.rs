@@ -3,11 +3,11 @@
 
 use php_aot_semantic::Type;
 
-use crate::Shape;
+use crate::{Shape, ValueData};
 
 #[derive(Debug, PartialEq)]
 pub struct Helper {
-    name: &'static str,
+    pub(crate) name: &'static str,
     pub parameters: &'static [Parameter],
     pub returns: Returns,
     pub effect: Effect,
@@ -21,12 +21,16 @@ pub enum Parameter {
     Consume,
     /// A machine integer, a literal name, an enumerator or a borrowed handle.
     Plain,
-    /// The running function's frame. It takes no operand, nor do the two below.
+    /// The running function's frame. It takes no operand, nor do those below.
     Frame,
     /// An inline cache.
     Site,
     /// An inline cache, if the operand before is a literal name.
     NameSite,
+    /// The same, which knows whether the first boxed operand is `$this`.
+    PropertySite,
+    /// The tags of the result's bound.
+    Expected,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,11 +55,23 @@ pub enum Effect {
     ThrowsUnless(Type),
     /// Always throws. An `Unwind` follows it.
     Raises,
+    /// Has no effect, and may give up. It consumes its operands only if it does not.
+    Tries,
+    /// Gives up, or else is as `Writes`.
+    TriesToWrite,
 }
 
 impl Helper {
     pub fn name(&self) -> String {
         self.name.to_ascii_lowercase()
+    }
+
+    pub fn result(&self) -> Option<ValueData> {
+        match self.returns {
+            Owned(ty) | Borrowed(ty) | Unboxed(ty) => Some(ValueData::new(Shape::Php, ty)),
+            Handle(shape) => Some(ValueData::new(shape, Type::NEVER)),
+            Nothing => None,
+        }
     }
 
     /// The parameters that take an operand.
@@ -71,7 +87,7 @@ impl Parameter {
 }
 
 use Effect::{Pure, Raises, Throws, ThrowsUnless, Writes};
-use Parameter::{Borrow, Consume, Frame, NameSite, Plain, Site};
+use Parameter::{Borrow, Consume, Frame, NameSite, Plain, PropertySite, Site};
 use Returns::{Borrowed, Handle, Nothing, Owned, Unboxed};
 
 const ANY: Returns = Owned(Type::ANY);
@@ -84,19 +100,26 @@ const ANY_OR_REFERENCE: Returns = Owned(Type::ANY.or(Type::REFERENCE));
 /// An address, or the temporary value that an overloaded element or property gave in place of one.
 const PLACE: Returns = Owned(Type::ANY.or(Type::REFERENCE).or(Type::ADDRESS));
 const FLAG: Returns = Unboxed(Type::BOOL);
-const CLASS: Returns = Handle(Shape::Class);
-const CALLEE: Returns = Handle(Shape::Callee);
+pub(crate) const CLASS: Returns = Handle(Shape::Class);
+pub(crate) const CALLEE: Returns = Handle(Shape::Callee);
 
 macro_rules! helpers {
-    ($($name:ident($($parameter:ident),*) -> $returns:expr, $effect:expr;)*) => {$(
-        pub static $name: &Helper =
-            &Helper { name: stringify!($name), parameters: &[$($parameter),*], returns: $returns, effect: $effect };
+    (in $namespace:literal: $($name:ident($($parameter:ident),*) -> $returns:expr, $effect:expr;)*) => {$(
+        pub static $name: &Helper = &Helper {
+            name: concat!($namespace, stringify!($name)),
+            parameters: &[$($parameter),*],
+            returns: $returns,
+            effect: $effect,
+        };
     )*};
+    ($($contracts:tt)*) => { helpers!(in "": $($contracts)*); };
 }
+pub(crate) use helpers;
 
 // signatures.h
 helpers! {
     RECEIVE(Frame, Plain, Plain, Site) -> Nothing, Throws;
+    RECEIVE_INSTANCE(Frame, Plain, Plain, Site) -> Nothing, Throws;
     RECEIVE_OR_DEFAULT(Frame, Plain, Plain, Borrow, Site) -> Nothing, Throws;
     RECEIVE_REST(Frame, Plain) -> Nothing, Throws;
     MISSING_RETURN(Frame) -> Nothing, Raises;
@@ -105,6 +128,7 @@ helpers! {
 // variables.h
 helpers! {
     CAPTURED(Frame, Plain) -> Owned(Type::STORED), Writes;
+    CAPTURED_REFERENCE(Frame, Plain) -> REFERENCE, Writes;
     STATIC_VARIABLE(Frame, Plain) -> REFERENCE, Throws;
     STATIC_VARIABLE_IS_SET(Frame, Plain) -> FLAG, Pure;
     SET_STATIC_VARIABLE(Frame, Plain, Consume) -> Nothing, Throws;
@@ -137,6 +161,8 @@ helpers! {
 // arrays.h
 helpers! {
     NEW_ARRAY(Plain, Plain) -> ARRAY, Writes;
+    NEW_RECORD(Borrow) -> ARRAY, Writes;
+    SET_FIELD(Borrow, Plain, Consume) -> Nothing, Writes;
     ARRAY_PUSH(Borrow, Consume) -> Nothing, Writes;
     ARRAY_ADD(Borrow, Borrow, Consume) -> Nothing, Throws;
     ARRAY_SPREAD(Borrow, Borrow) -> Nothing, Throws;
@@ -154,7 +180,7 @@ helpers! {
 
 // iteration.h
 helpers! {
-    ITERATE(Consume) -> Handle(Shape::Iteration), Throws;
+    ITERATE(Consume) -> Handle(Shape::Iteration), ThrowsUnless(Type::ARRAY);
     ITERATE_REFERENCES(Borrow) -> Handle(Shape::Iteration), Throws;
     NEXT_VALUE(Plain, Plain) -> Owned(Type::ANY.or(Type::END)), Throws;
     NEXT_REFERENCE(Plain, Plain) -> Owned(Type::REFERENCE.or(Type::END)), Throws;
@@ -163,14 +189,14 @@ helpers! {
 
 // properties.h
 helpers! {
-    READ_PROPERTY(Borrow, Borrow, NameSite) -> ANY, Throws;
-    PEEK_PROPERTY(Borrow, Borrow, NameSite) -> ANY, Throws;
-    PROPERTY_PLACE(Borrow, Borrow, NameSite, Plain, Plain) -> PLACE, Throws;
-    ASSIGN_PROPERTY(Borrow, Borrow, NameSite, Consume, Plain) -> ANY, Throws;
-    UPDATE_PROPERTY(Plain, Borrow, Borrow, NameSite, Borrow, Plain) -> ANY, Throws;
+    READ_PROPERTY(Borrow, Borrow, PropertySite) -> ANY, Throws;
+    PEEK_PROPERTY(Borrow, Borrow, PropertySite) -> ANY, Throws;
+    PROPERTY_PLACE(Borrow, Borrow, PropertySite, Plain, Plain) -> PLACE, Throws;
+    ASSIGN_PROPERTY(Borrow, Borrow, PropertySite, Consume, Plain) -> ANY, Throws;
+    UPDATE_PROPERTY(Plain, Borrow, Borrow, PropertySite, Borrow, Plain) -> ANY, Throws;
     BIND_PROPERTY(Borrow, Borrow, Consume) -> ANY, Throws;
-    TEST_PROPERTY(Borrow, Borrow, NameSite, Plain) -> BOOL, Throws;
-    UNSET_PROPERTY(Borrow, Borrow, NameSite) -> Nothing, Throws;
+    TEST_PROPERTY(Borrow, Borrow, PropertySite, Plain) -> BOOL, Throws;
+    UNSET_PROPERTY(Borrow, Borrow) -> Nothing, Throws;
     READ_STATIC_PROPERTY(Plain, Borrow, NameSite, Plain) -> ANY, Throws;
     STATIC_PROPERTY_PLACE(Plain, Borrow, NameSite, Plain, Plain) -> PLACE, Throws;
     ASSIGN_STATIC_PROPERTY(Plain, Borrow, NameSite, Consume, Plain) -> ANY, Throws;
@@ -196,7 +222,7 @@ helpers! {
     INSTANCE_OF_NAMED(Borrow, Plain, Site) -> FLAG, Pure;
     INSTANCE_OF_DYNAMIC(Borrow, Borrow) -> BOOL, Throws;
     INSTANTIATE(Plain) -> Handle(Shape::Instance), Throws;
-    CONSTRUCTED(Consume) -> OBJECT, Writes;
+    CONSTRUCTED(Consume) -> OBJECT, Throws;
     CLONE_OBJECT(Borrow) -> OBJECT, Throws;
 }
 
@@ -216,11 +242,16 @@ helpers! {
 helpers! {
     FIND_FUNCTION(Plain, Site) -> CALLEE, Throws;
     FIND_NAMESPACED_FUNCTION(Plain, Site) -> CALLEE, Throws;
-    MEANS_GLOBAL_FUNCTION(Plain, Site) -> FLAG, Writes;
+    MEANS_GLOBAL_FUNCTION(Plain, Site) -> FLAG, Pure;
+    IS_BUILTIN(Plain) -> FLAG, Pure;
     FIND_METHOD(Consume, Borrow, NameSite) -> CALLEE, Throws;
+    FIND_METHOD_OF_STORED(Consume, Borrow, NameSite) -> CALLEE, Throws;
+    FIND_METHOD_OF_BORROWED(Borrow, Borrow, NameSite) -> CALLEE, Throws;
+    OWN_METHOD(Frame, Plain, Site) -> CALLEE, Writes;
+    OWN_STATIC_METHOD(Frame, Plain, Site) -> CALLEE, Writes;
     FIND_METHOD_OF_THIS(Frame, Borrow, NameSite) -> CALLEE, Throws;
     FIND_STATIC_METHOD(Frame, Plain, Borrow, NameSite, Plain) -> CALLEE, Throws;
-    FIND_CONSTRUCTOR(Plain) -> CALLEE, Throws;
+    FIND_CONSTRUCTOR(Plain, Site) -> CALLEE, Throws;
     FIND_INHERITED_CONSTRUCTOR(Frame, Plain) -> CALLEE, Throws;
     FIND_PARENT_HOOK(Plain, Plain) -> CALLEE, Throws;
     FIND_CALLABLE(Borrow) -> CALLEE, Throws;

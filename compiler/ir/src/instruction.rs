@@ -16,6 +16,25 @@ pub struct Instruction {
     pub operands: SmallVec<[Value; 4]>,
     pub result: Option<Value>,
     pub line: u32,
+    pub site: Option<Site>,
+}
+
+/// An inline cache. All versions of a function share theirs.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub number: usize,
+    /// It is for a property of `$this`.
+    pub is_of_this: bool,
+}
+
+impl Instruction {
+    pub fn new(op: Op, operands: &[Value], result: Option<Value>, line: u32) -> Self {
+        Self { op, operands: operands.into(), result, line, site: None }
+    }
+
+    pub fn calls(&self, helpers: &[&Helper]) -> bool {
+        matches!(self.op, Op::Helper(called) if helpers.iter().any(|&it| std::ptr::eq(it, called)))
+    }
 }
 
 /// The operations that the optimizer reasons about. All others are [`Op::Helper`].
@@ -42,6 +61,8 @@ pub enum Op {
     Refine,
     /// `[left, right]`. Never `Concat` or `Xor`.
     Binary(BinaryOperator),
+    /// `[number, number]`: the same, or gives up where it would warn, throw or overflow.
+    TryBinary(BinaryOperator),
     /// `[value]`: as a boolean.
     Truthy,
     /// `[boolean]`
@@ -55,6 +76,12 @@ pub enum Op {
         target: Option<BodyId>,
         keeps_reference: bool,
     },
+    /// `[callee, arguments..]`, all borrowed: runs the callee's shortcut, or gives up.
+    TryCall {
+        is_pure: bool,
+    },
+    /// `[values..]`: where the instructions after it go when they give up. It indexes [`crate::Function::checkpoints`].
+    Checkpoint(usize),
     /// Makes the generator object, and goes on when that is first resumed.
     StartGenerator,
     /// Leaves a generator, and goes on when it is resumed.
@@ -80,6 +107,13 @@ pub enum Change {
     Narrow(Type),
     /// `[other]`: nothing changes, but a branch has shown that the value compares so to `other`.
     Compared(BinaryOperator),
+}
+
+impl Change {
+    /// Whether the instruction itself writes to the variable.
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Assign | Self::Bind | Self::Update(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,6 +154,11 @@ impl Operator {
             Self::Step(StepOperator::PostIncrement) => "Operator::post_increment",
             Self::Step(StepOperator::PostDecrement) => "Operator::post_decrement",
         }
+    }
+
+    /// Whether its result is what its target held before.
+    pub fn gives_old_value(self) -> bool {
+        matches!(self, Self::Step(StepOperator::PostIncrement | StepOperator::PostDecrement))
     }
 
     pub fn name(self) -> &'static str {
@@ -163,6 +202,7 @@ pub enum Terminator {
     Return(Value),
     /// Passes on the exception that is being thrown.
     Unwind,
+    GiveUp,
     #[default]
     Unreachable,
 }
@@ -180,7 +220,7 @@ impl Terminator {
             Self::Switch { cases, default, .. } => {
                 cases.iter().map(|case| case.1).chain([*default]).collect()
             }
-            Self::Return(_) | Self::Unwind | Self::Unreachable => SmallVec::new(),
+            Self::Return(_) | Self::Unwind | Self::GiveUp | Self::Unreachable => SmallVec::new(),
         }
     }
 
@@ -190,7 +230,7 @@ impl Terminator {
             Self::Branch { condition: value, .. }
             | Self::Switch { subject: value, .. }
             | Self::Return(value) => slice::from_ref(value),
-            Self::Try { .. } | Self::Unwind | Self::Unreachable => &[],
+            Self::Try { .. } | Self::Unwind | Self::GiveUp | Self::Unreachable => &[],
         }
     }
 
@@ -200,7 +240,7 @@ impl Terminator {
             Self::Branch { condition: value, .. }
             | Self::Switch { subject: value, .. }
             | Self::Return(value) => slice::from_mut(value),
-            Self::Try { .. } | Self::Unwind | Self::Unreachable => &mut [],
+            Self::Try { .. } | Self::Unwind | Self::GiveUp | Self::Unreachable => &mut [],
         }
     }
 }

@@ -10,14 +10,17 @@
 //! - **Exceptions** have no edges of their own. An instruction that throws releases what is owned and goes to
 //!   its block's handler, which a [`Terminator::Try`] has named before.
 
+pub mod attempt;
 mod builder;
 mod cfg;
 mod effects;
 mod function;
 pub mod helper;
 mod instruction;
+mod liveness;
 mod ownership;
 mod text;
+mod tiers;
 mod verify;
 
 pub use builder::Builder;
@@ -25,6 +28,8 @@ pub use cfg::Cfg;
 pub use function::{
     Block, BlockData, Function, Literal, Shape, Table, Value, ValueData, Variable, VariableData,
 };
-pub use instruction::{Change, Instruction, Op, Operator, Terminator};
+pub use instruction::{Change, Instruction, Op, Operator, Site, Terminator};
+pub use liveness::Liveness;
 pub use ownership::Ownership;
+pub use tiers::{Checkpoint, Prospect, Tier};
 pub use verify::verify;

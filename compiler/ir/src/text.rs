@@ -2,11 +2,18 @@
 
 use std::fmt;
 
-use crate::{Cfg, Change, Function, Instruction, Literal, Op, Operator, Shape, Terminator, Value, Variable};
+use crate::{
+    Cfg, Change, Function, Instruction, Literal, Op, Operator, Shape, Terminator, Tier, Value, Variable,
+};
 
 impl fmt::Display for Function {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "function {}", self.name)?;
+        let tier = match self.tier {
+            Tier::General => "function",
+            Tier::Optimistic => "optimistic",
+            Tier::Shortcut { .. } => "shortcut",
+        };
+        writeln!(out, "{tier} {}", self.name)?;
         for block in Cfg::of(self).order {
             let data = &self.blocks[block];
             write!(out, "{block}")?;
@@ -41,6 +48,7 @@ impl Function {
             (Some(Literal::Constant(constant)), _) => constant.to_string(),
             (Some(Literal::Undefined), _) => "undefined".into(),
             (Some(Literal::Symbol(symbol)), _) => (*symbol).into(),
+            (Some(Literal::Operator(operator)), _) => operator.symbol().into(),
             (None, Some(home)) => format!("{}.{}", self.variable(home), usize::from(value)),
             (None, None) => value.to_string(),
         }
@@ -78,6 +86,11 @@ impl Function {
             Op::Forget => "forget".into(),
             Op::Refine => "refine".into(),
             Op::Binary(operator) => Operator::Binary(operator).name().into(),
+            Op::TryBinary(operator) => format!("attempt::{}", Operator::Binary(operator).name()),
+            Op::TryCall { .. } => "attempt::call".into(),
+            Op::Checkpoint(index) => {
+                format!("checkpoint {}.{}", self.checkpoints[index].block, self.checkpoints[index].index)
+            }
             Op::Truthy => "truthy".into(),
             Op::Not => "not".into(),
             Op::IsType(ty) => format!("is {ty}"),
@@ -108,6 +121,7 @@ impl Function {
             Terminator::Try { body, handler } => format!("try {body} catch {handler}"),
             Terminator::Return(_) => format!("return {operands}"),
             Terminator::Unwind => "unwind".into(),
+            Terminator::GiveUp => "give up".into(),
             Terminator::Unreachable => "unreachable".into(),
         }
     }

@@ -16,7 +16,7 @@ pub struct Signature {
     /// For the arguments after those, if it is known.
     rest_by_reference: Option<bool>,
     returns: Type,
-    target: Option<BodyId>,
+    pub target: Option<BodyId>,
 }
 
 impl Signature {
@@ -80,14 +80,9 @@ impl<'a> Lowerer<'a> {
             return Operand::Owned(self.ir.call(helper::CALLEE_AS_CLOSURE, &[callee]));
         };
         let positional = arguments.iter().take_while(|it| !it.spread && it.name.is_none()).count();
-        let mut operands = vec![callee];
-        for (position, argument) in arguments[..positional].iter().enumerate() {
-            operands.push(self.argument(
-                callee,
-                position,
-                signature.takes_reference(position),
-                &argument.value,
-            ));
+        let operands = self.with_arguments(callee, signature, &arguments[..positional]);
+        if let Some(target) = signature.target {
+            self.expect_certain_body(callee, target);
         }
         let bound = signature.returns | Type::REFERENCE.when(keeps_reference);
         if positional == arguments.len() {
@@ -100,6 +95,19 @@ impl<'a> Lowerer<'a> {
         self.ir.line = line;
         let result = self.finish_call(call, keeps_reference);
         Operand::Owned(self.ir.restrict(result, bound))
+    }
+
+    /// The operands of a call.
+    pub(crate) fn with_arguments(
+        &mut self,
+        callee: Value,
+        signature: &Signature,
+        arguments: &'a [Argument],
+    ) -> Vec<Value> {
+        let pass = |(position, it): (usize, &'a Argument)| {
+            self.argument(callee, position, signature.takes_reference(position), &it.value)
+        };
+        [callee].into_iter().chain(arguments.iter().enumerate().map(pass)).collect()
     }
 
     pub(crate) fn open_call(&mut self, callee: Value, first_arguments: &[Value]) -> Value {

@@ -1,9 +1,9 @@
 //! Everything that writes to a variable, an element or a property.
 
 use php_aot_ir::helper::{self, Helper};
-use php_aot_ir::{Change, Op, Operator, Value, Variable};
+use php_aot_ir::{Change, Literal, Op, Operator, Value, Variable};
 use php_aot_semantic::Type;
-use php_aot_syntax::ast::{ArrayItem, Expression, ExpressionKind as E, StepOperator};
+use php_aot_syntax::ast::{ArrayItem, Expression, ExpressionKind as E};
 
 use crate::Lowerer;
 use crate::operand::Operand;
@@ -169,15 +169,12 @@ impl<'a> Lowerer<'a> {
     }
 
     fn update_path(&mut self, operator: Operator, path: &Path, value: Operand, is_wanted: bool) -> Operand {
-        let symbol = self.ir.symbol(operator.symbol());
+        let symbol = self.ir.function.add_literal(Literal::Operator(operator));
         let (helper, place, key) = match (path.base, path.steps.split_last()) {
             (Base::Variable(variable), None) => {
                 let value = self.borrow(value);
                 self.read_variable(variable, false);
-                let gives_old = matches!(
-                    operator,
-                    Operator::Step(StepOperator::PostIncrement | StepOperator::PostDecrement)
-                );
+                let gives_old = operator.gives_old_value();
                 let old = self.value_of(path, is_wanted && gives_old);
                 self.change(variable, Change::Update(operator), Some(value));
                 return if gives_old { old } else { self.value_of(path, is_wanted) };

@@ -6,6 +6,7 @@ use php_aot_semantic::{GlobalName, Type};
 use php_aot_syntax::ast::{Argument, Arguments, CastType, Expression, ExpressionKind as E, Name};
 
 use crate::Lowerer;
+use crate::arguments::Signature;
 use crate::operand::Operand;
 
 #[derive(Clone, Copy)]
@@ -98,8 +99,11 @@ impl<'a> Lowerer<'a> {
         let list = positional(arguments)?;
         if name.fallback.is_some() {
             // A function of that name in the namespace would be meant instead.
-            let intrinsic =
-                intrinsic(&global, list.len()).filter(|_| list.iter().all(|it| is_simple(&it.value)))?;
+            let intrinsic = intrinsic(&global, list.len())?;
+            if !list.iter().all(|it| is_simple(&it.value)) {
+                let Intrinsic::Helper(helper) = intrinsic else { return None };
+                return Some(self.call_or_intrinsic(name, helper, list));
+            }
             let namespaced = self.ir.string(&name.name);
             let is_global = self.ir.call(helper::MEANS_GLOBAL_FUNCTION, &[namespaced]);
             return Some(self.choose_by(is_global, |this, is_global| {
@@ -118,6 +122,46 @@ impl<'a> Lowerer<'a> {
             }
             _ => Some(self.intrinsic(intrinsic(&global, list.len())?, list, false)),
         }
+    }
+
+    /// Passes the arguments as to any function, and only then looks which it is.
+    fn call_or_intrinsic(
+        &mut self,
+        name: &GlobalName,
+        intrinsic: &'static Helper,
+        arguments: &'a [Argument],
+    ) -> Operand {
+        let (line, callee) = (self.ir.line, self.find_function(name));
+        let operands = self.with_arguments(callee, &Signature::unknown(), arguments);
+        self.ir.line = line;
+        let is_builtin = self.ir.call(helper::IS_BUILTIN, &[callee]);
+        self.choose_by(is_builtin, |this, is_builtin| {
+            if !is_builtin {
+                return Operand::Owned(this.ir.value(
+                    Op::Call { target: None, keeps_reference: false },
+                    &operands,
+                    Type::ANY,
+                ));
+            }
+            this.ir.effect(Op::Forget, &[callee]);
+            let by_value =
+                operands[1..].iter().map(|&it| Operand::Owned(this.ir.value(Op::Refine, &[it], Type::ANY)));
+            let by_value = by_value.collect();
+            this.apply_builtin(intrinsic, by_value, true)
+        })
+    }
+
+    fn apply_builtin(
+        &mut self,
+        helper: &'static Helper,
+        mut operands: Vec<Operand>,
+        is_in_namespace: bool,
+    ) -> Operand {
+        if has_opcode(helper) {
+            operands.push(Operand::Lasting(self.ir.bool(is_in_namespace)));
+        }
+        operands.resize_with(helper.parameters.len(), || Operand::Lasting(self.ir.null()));
+        self.apply(helper, &operands)
     }
 
     /// The argument of a call such as `is_int($x)`, and the type that it tests for.
@@ -154,14 +198,10 @@ impl<'a> Lowerer<'a> {
                     let can_wait = arguments[index + 1..].iter().all(|later| is_inert(&later.value));
                     operands.push(if can_wait { operand } else { Operand::Owned(self.own(operand)) });
                 }
-                if has_opcode(helper) {
-                    operands.push(Operand::Lasting(self.ir.bool(is_in_namespace)));
-                }
-                operands.resize_with(helper.parameters.len(), || Operand::Lasting(self.ir.null()));
                 if is_in_namespace || !has_opcode(helper) {
                     self.ir.line = line;
                 }
-                self.apply(helper, &operands)
+                self.apply_builtin(helper, operands, is_in_namespace)
             }
         }
     }

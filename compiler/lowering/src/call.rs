@@ -1,6 +1,7 @@
 //! Finding what a call calls.
 
 use php_aot_ir::{Value, helper};
+use php_aot_semantic::outline::BodyId;
 use php_aot_semantic::{ClassName, GlobalName};
 use php_aot_syntax::ast::{Arguments, ClassReference, Expression, ExpressionKind as E, hook_parts};
 
@@ -57,21 +58,22 @@ impl<'a> Lowerer<'a> {
                 (self.own(callee), Signature::unknown(), arguments, line)
             }
             E::MethodCall { object, name, arguments, null_safe } => {
-                let receiver = is_named(object, b"this").then_some(Receiver::This);
+                let receiver =
+                    (is_named(object, b"this") && self.is_instance_method()).then_some(Receiver::This);
                 let signature = self.own_method(receiver, name);
-                (self.method(object, name, *null_safe), signature, arguments, self.at(name.span))
+                let callee =
+                    self.certain_method(&signature).unwrap_or_else(|| self.method(object, name, *null_safe));
+                (callee, signature, arguments, self.at(name.span))
             }
             E::StaticCall { class, name, arguments } => {
                 let receiver = match class {
                     ClassReference::Named(class) => Receiver::of(&self.namespace.class(class)),
                     ClassReference::Dynamic(_) => None,
                 };
-                (
-                    self.static_method(class, name),
-                    self.own_method(receiver, name),
-                    arguments,
-                    self.at(name.span),
-                )
+                let signature = self.own_method(receiver, name);
+                let callee =
+                    self.certain_method(&signature).unwrap_or_else(|| self.static_method(class, name));
+                (callee, signature, arguments, self.at(name.span))
             }
             _ => unreachable!("only calls are passed"),
         };
@@ -105,11 +107,32 @@ impl<'a> Lowerer<'a> {
     pub(crate) fn find_function(&mut self, name: &GlobalName) -> Value {
         let helper =
             if name.fallback.is_some() { helper::FIND_NAMESPACED_FUNCTION } else { helper::FIND_FUNCTION };
-        let name = self.ir.string(&name.name);
-        self.ir.call(helper, &[name])
+        let text = self.ir.string(&name.name);
+        let callee = self.ir.call(helper, &[text]);
+        self.expect_builtin(callee, name);
+        callee
+    }
+
+    /// For a method of one's own class that is known, and can be called from here.
+    fn certain_method(&mut self, signature: &Signature) -> Option<Value> {
+        let method = &self.file.outline.bodies[signature.target?];
+        let helper = match method.modifiers().is_static {
+            true => helper::OWN_STATIC_METHOD,
+            false => self.is_instance_method().then_some(helper::OWN_METHOD)?,
+        };
+        let name = self.ir.string(&method.name);
+        Some(self.ir.call(helper, &[name]))
     }
 
     fn method(&mut self, object: &'a Expression, name: &'a Expression, null_safe: bool) -> Value {
+        let outline = self.file.outline;
+        // In a library, a method of the same name is more often one that this object hands its work on to.
+        let namesakes = match &name.kind {
+            E::String(name) if outline.is_script || is_named(object, b"this") => outline.namesakes(name),
+            _ => Vec::new(),
+        };
+        let is_stored =
+            matches!(object.kind, E::Property { .. } | E::Index { .. } | E::StaticProperty { .. });
         let object = (!is_named(object, b"this") || !self.is_instance_method()).then(|| {
             let object = self.chain_link(object);
             if null_safe { self.unless_null(object, Mode::Read) } else { object }
@@ -118,7 +141,10 @@ impl<'a> Lowerer<'a> {
         let callee = match object {
             Some(object) => {
                 let operands = [self.own(object), self.borrow(name)];
-                self.ir.call(helper::FIND_METHOD, &operands)
+                self.ir.call(
+                    if is_stored { helper::FIND_METHOD_OF_STORED } else { helper::FIND_METHOD },
+                    &operands,
+                )
             }
             None => {
                 let name = self.borrow(name);
@@ -126,7 +152,14 @@ impl<'a> Lowerer<'a> {
             }
         };
         self.release(name);
+        self.expect_bodies(callee, namesakes);
         callee
+    }
+
+    /// The file's method that `class::name` is likely to be.
+    pub(crate) fn likely_method(&self, class: &ClassReference, name: &[u8]) -> Option<BodyId> {
+        let ClassReference::Named(class) = class else { return None };
+        self.file.outline.likely_method(&self.namespace.class(class), name, self.body)
     }
 
     fn static_method(&mut self, class: &'a ClassReference, name: &'a Expression) -> Value {
@@ -136,6 +169,7 @@ impl<'a> Lowerer<'a> {
             let operands = [self.ir.string(property), self.ir.bool(kind.eq_ignore_ascii_case(b"set"))];
             return self.ir.call(helper::FIND_PARENT_HOOK, &operands);
         }
+        let likely = if let E::String(name) = &name.kind { self.likely_method(class, name) } else { None };
         let class = self.class_operand(class);
         if matches!(&name.kind, E::String(name) if name.eq_ignore_ascii_case(b"__construct")) {
             let class = self.fetch_class(class);
@@ -146,6 +180,7 @@ impl<'a> Lowerer<'a> {
         let operands = [self.fetch_class(class), self.borrow(name), forwards_called_class];
         let callee = self.ir.call(helper::FIND_STATIC_METHOD, &operands);
         self.release(name);
+        self.expect_bodies(callee, likely.filter(|&it| self.file.outline.bodies[it].modifiers().is_static));
         callee
     }
 
@@ -160,7 +195,7 @@ impl<'a> Lowerer<'a> {
         let mut methods = class.methods.iter().map(|&id| (id, &outline.bodies[id]));
         match methods.find(|(_, method)| method.name.eq_ignore_ascii_case(name)) {
             Some((id, method)) if !name.eq_ignore_ascii_case(b"__construct") => {
-                let modifiers = method.function.map(|it| it.modifiers).unwrap_or_default();
+                let modifiers = method.modifiers();
                 let declared = Signature::of_body(id, method);
                 match receiver {
                     _ if class.syntax.modifiers.is_final => declared,

@@ -1,6 +1,7 @@
 //! Naming classes, and making objects and closures.
 
 use php_aot_ir::{Value, helper};
+use php_aot_semantic::outline::BodyId;
 use php_aot_semantic::{ClassName, Constant};
 use php_aot_syntax::ast::{Arguments, Class, ClassReference, Expression, ExpressionKind as E, Function};
 
@@ -83,6 +84,12 @@ impl<'a> Lowerer<'a> {
                 _ => self.apply(helper::OBJECT_CLASS_NAME, &[object]),
             };
         }
+        let likely = match class {
+            ClassReference::Named(class) => {
+                self.file.likely_class_constant(&self.namespace.class(class), name, self.body)
+            }
+            ClassReference::Dynamic(_) => None,
+        };
         match self.separate_class_operand(class) {
             ClassOperand::Scope(scope) if wants_name => {
                 let scope = self.symbol(scope);
@@ -90,7 +97,9 @@ impl<'a> Lowerer<'a> {
             }
             class => {
                 let operands = [self.fetch_class(class), self.ir.string(name)];
-                Operand::Lasting(self.ir.call(helper::CLASS_CONSTANT, &operands))
+                let value = self.ir.call(helper::CLASS_CONSTANT, &operands);
+                self.expect_value(value, likely);
+                Operand::Lasting(value)
             }
         }
     }
@@ -131,20 +140,28 @@ impl<'a> Lowerer<'a> {
             ClassReference::Named(name) => name.span,
             ClassReference::Dynamic(value) => value.span,
         });
+        let constructor = self.likely_method(class, b"__construct");
         let class = self.separate_class_operand(class);
         let class = self.fetch_class(class);
-        self.construct(class, arguments, line)
+        self.construct(class, constructor, arguments, line)
     }
 
     pub(crate) fn new_anonymous(&mut self, class: &'a Class, arguments: &'a Arguments) -> Operand {
         let site = self.site(class.span);
         let class = self.ir.call(helper::ANONYMOUS_CLASS, &[site]);
-        self.construct(class, arguments, self.ir.line)
+        self.construct(class, None, arguments, self.ir.line)
     }
 
-    fn construct(&mut self, class: Value, arguments: &'a Arguments, line: u32) -> Operand {
+    fn construct(
+        &mut self,
+        class: Value,
+        likely: Option<BodyId>,
+        arguments: &'a Arguments,
+        line: u32,
+    ) -> Operand {
         let instance = self.ir.call(helper::INSTANTIATE, &[class]);
         let constructor = self.ir.call(helper::FIND_CONSTRUCTOR, &[instance]);
+        self.expect_bodies(constructor, likely);
         let result = self.invoke(constructor, &Signature::unknown(), arguments, line, false);
         self.release(result);
         Operand::Owned(self.ir.call(helper::CONSTRUCTED, &[instance]))

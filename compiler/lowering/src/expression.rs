@@ -3,7 +3,7 @@
 use php_aot_ir::helper::{self, Helper};
 use php_aot_ir::{Op, Operator, Terminator, Value};
 use php_aot_semantic::outline::BodyKind;
-use php_aot_semantic::{Constant, GlobalName, Type};
+use php_aot_semantic::{Constant, ConstantArray, GlobalName, Key, Type};
 use php_aot_syntax::ast::{
     Arguments, ArrayItem, BinaryOperator as B, CastType, Expression, ExpressionKind as E, IncludeKind,
     MagicConstant, Name, UnaryOperator,
@@ -274,6 +274,9 @@ impl<'a> Lowerer<'a> {
     }
 
     fn array(&mut self, items: &'a [Option<ArrayItem>]) -> Operand {
+        if let Some(record) = self.record(items) {
+            return Operand::Owned(record);
+        }
         let is_list = items.iter().flatten().all(|item| item.key.is_none() && !item.spread);
         let operands = [self.ir.index(items.len()), self.ir.bool(is_list)];
         let array = self.ir.call(helper::NEW_ARRAY, &operands);
@@ -305,10 +308,35 @@ impl<'a> Lowerer<'a> {
         Operand::Owned(array)
     }
 
+    /// An array whose keys are distinct constant strings starts as a copy of one that has them.
+    fn record(&mut self, items: &'a [Option<ArrayItem>]) -> Option<Value> {
+        let field = |item: &Option<ArrayItem>| {
+            let item = item.as_ref().filter(|item| !item.by_reference)?;
+            let key =
+                self.evaluate(item.key.as_ref()?)?.to_key().filter(|key| matches!(key, Key::String(_)))?;
+            Some((key, Constant::Null))
+        };
+        let model = items
+            .iter()
+            .map(field)
+            .collect::<Option<ConstantArray>>()
+            .filter(|it| it.len() == items.len())?;
+        let model = self.ir.constant(Constant::Array(model.into()));
+        let record = self.ir.call(helper::NEW_RECORD, &[model]);
+        for (position, item) in items.iter().flatten().enumerate() {
+            let operands = [record, self.ir.index(position), self.owned(&item.value)];
+            self.ir.run(helper::SET_FIELD, &operands);
+        }
+        Some(record)
+    }
+
     fn global_constant(&mut self, name: &Name) -> Operand {
-        let name = self.namespace.constant(name);
+        let (likely, name) =
+            (self.file.likely_constant(name, &self.namespace), self.namespace.constant(name));
         let operands = [self.ir.string(&name.name), self.ir.bool(name.fallback.is_some())];
-        Operand::Lasting(self.ir.call(helper::GLOBAL_CONSTANT, &operands))
+        let value = self.ir.call(helper::GLOBAL_CONSTANT, &operands);
+        self.expect_value(value, likely);
+        Operand::Lasting(value)
     }
 
     /// Those that depend on where the file is, or on the class that the code runs in.

@@ -17,6 +17,7 @@ mod labels;
 mod loops;
 mod operand;
 mod path;
+mod prospects;
 mod signature;
 mod statement;
 mod switch;
@@ -110,6 +111,11 @@ impl<'a> Lowerer<'a> {
         for variable in function.variables.values_mut() {
             variable.is_volatile = function.has_dynamic_scope && variable.name.is_some();
         }
+        function.takes_calls = self.body.function.is_some_and(|syntax| {
+            let is_variadic = syntax.parameters.iter().any(|parameter| parameter.variadic);
+            let has_full_frame = is_variadic || function.is_generator || function.has_dynamic_scope;
+            !(has_full_frame || syntax.returns_reference || self.body.is_deprecated())
+        });
         self.refusal.map_or(Ok(function), Err)
     }
 

@@ -20,6 +20,7 @@ impl<'a> Lowerer<'a> {
         // A default before a required parameter is ignored.
         let is_required = |parameter: &Parameter| parameter.default.is_none() && !parameter.variadic;
         let required = function.parameters.iter().rposition(is_required).map_or(0, |last| last + 1);
+        self.ir.function.required_count = required;
         for (index, parameter) in function.parameters.iter().enumerate() {
             self.receive(index, parameter, index >= required);
         }
@@ -29,7 +30,7 @@ impl<'a> Lowerer<'a> {
         }
         for (index, name) in self.body.bound_variables.iter().take(self.body.capture_count).enumerate() {
             let (helper, bound) = match function.captures.get(index) {
-                Some(capture) if capture.by_reference => (helper::STATIC_VARIABLE, Type::REFERENCE),
+                Some(capture) if capture.by_reference => (helper::CAPTURED_REFERENCE, Type::REFERENCE),
                 Some(_) => (helper::CAPTURED, Type::ANY),
                 None => (helper::CAPTURED, Type::ANY | Type::UNDEFINED),
             };
@@ -57,6 +58,9 @@ impl<'a> Lowerer<'a> {
             Some(default) => {
                 let default = self.ir.constant(default);
                 self.ir.run(helper::RECEIVE_OR_DEFAULT, &[index, accepted, default]);
+            }
+            None if (hint.possible - hint.accepted).may_be(Type::OBJECT) => {
+                self.ir.run(helper::RECEIVE_INSTANCE, &[index, accepted]);
             }
             None => self.ir.run(helper::RECEIVE, &[index, accepted]),
         }

@@ -84,6 +84,13 @@ pub fn binary(operator: B, left: &Fact, right: &Fact) -> Type {
     }
 }
 
+/// The same for an attempt, which gives up where integers overflow.
+pub fn attempted(operator: B, left: &Fact, right: &Fact) -> Type {
+    let stays_integer =
+        (left.ty | right.ty).is(Type::INT) && matches!(operator, B::Add | B::Subtract | B::Multiply);
+    binary(operator, left, right) - Type::FLOAT.when(stays_integer)
+}
+
 fn sum_or_product(operator: B, left: &Fact, right: &Fact) -> Type {
     if left.ty.is(Type::FLOAT) || right.ty.is(Type::FLOAT) {
         return Type::FLOAT;

@@ -1,8 +1,12 @@
 //! Folds constants, and removes what the types have made needless: checks, copies, releases and branches.
 
-use php_aot_ir::{Cfg, Change, Function, Instruction, Literal, Op, Table, Terminator, Value, helper};
+use php_aot_ir::{
+    Cfg, Change, Function, Instruction, Literal, Op, Table, Terminator, Value, attempt, helper,
+};
 use php_aot_semantic::{Constant, Type};
 use php_aot_syntax::ast::BinaryOperator;
+
+use crate::arithmetic::{self, Fact};
 
 /// Folding a long chain of concatenations without a limit would keep every prefix.
 const LONGEST_FOLDED_STRING: usize = 4096;
@@ -15,6 +19,7 @@ enum Outcome {
 }
 
 pub fn constants(function: &mut Function) {
+    let undefined = function.add_literal(Literal::Undefined);
     let mut replacements = function.values.parallel(None);
     // The versions that hold a literal.
     let mut literals = function.values.parallel(None);
@@ -22,6 +27,7 @@ pub fn constants(function: &mut Function) {
         let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
         instructions.retain_mut(|instruction| {
             instruction.operands.iter_mut().for_each(|value| *value = replacements[*value].unwrap_or(*value));
+            weaken(function, instruction, undefined);
             let replacement = match (fold(function, instruction, &mut literals), instruction.result) {
                 (Outcome::Keep, _) => return true,
                 (Outcome::Same(value), Some(result)) => (result, value),
@@ -42,6 +48,29 @@ pub fn constants(function: &mut Function) {
         {
             function.blocks[block].terminator = Terminator::jump(if holds { then } else { otherwise });
         }
+    }
+}
+
+/// Makes the instruction ask for no more than it needs.
+fn weaken(function: &Function, instruction: &mut Instruction, undefined: Value) {
+    let operands = &mut instruction.operands;
+    match instruction.op {
+        // There is nothing to drop, so the old version need not be kept for this.
+        Op::Define(_, Change::Assign | Change::Bind)
+            if function.ty(operands[0]).is(Type::STORED - Type::COUNTED) =>
+        {
+            operands[0] = undefined;
+        }
+        Op::TryBinary(operator)
+            if function.is_silent(operator, operands)
+                && operands.iter().all(|&it| function.is_unboxed(it)) =>
+        {
+            let [left, right] = [0, 1].map(|side| Fact::of(function, operands[side]));
+            if arithmetic::binary(operator, &left, &right) == arithmetic::attempted(operator, &left, &right) {
+                instruction.op = Op::Binary(operator);
+            }
+        }
+        _ => {}
     }
 }
 
@@ -75,6 +104,16 @@ fn fold(
         }
         Op::Read { .. } if function.ty(operands[0]).is(Type::ANY) => {
             return Outcome::Same(literals.get(operands[0]).copied().flatten().unwrap_or(operands[0]));
+        }
+        _ if instruction.calls(&[attempt::READ, attempt::CHECK])
+            && function.ty(operands[0]).is(result_type) =>
+        {
+            return Outcome::Same(operands[0]);
+        }
+        _ if instruction.calls(&[attempt::ASSUME])
+            && function.ty(operands[0]) == function.ty(operands[1]) =>
+        {
+            return Outcome::Remove;
         }
         Op::Copy if is_stable(function, operands[0]) => return Outcome::Same(operands[0]),
         Op::Refine if function.ty(operands[0]) == result_type => return Outcome::Same(operands[0]),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use php_aot_ir::helper::{self, Helper};
-use php_aot_ir::{Cfg, Change, Function, Instruction, Op, Terminator, Value};
+use php_aot_ir::{Cfg, Change, Function, Instruction, Op, Terminator, Value, attempt};
 use php_aot_semantic::Type;
 
 use crate::arithmetic::{self, Fact};
@@ -66,6 +66,7 @@ fn result_type(function: &Function, instruction: &Instruction) -> Type {
         Op::Read { .. } => read(ty(0)),
         Op::Copy | Op::Refine => ty(0),
         Op::Binary(operator) => arithmetic::binary(operator, &fact(0), &fact(1)),
+        Op::TryBinary(operator) => arithmetic::attempted(operator, &fact(0), &fact(1)),
         Op::IsType(tested) => test(ty(0), tested, UNKNOWN - tested),
         Op::Not => test(ty(0), Type::FALSE, Type::TRUE),
         Op::Truthy => match function.constant(instruction.operands[0]) {
@@ -106,7 +107,13 @@ fn helper_type(called: &Helper, ty: impl Fn(usize) -> Type) -> Option<Type> {
         Some(Type::integers(0..=if called == helper::BUILTIN_ORD { 255 } else { (1 << 48) - 1 }))
     } else if is(&[helper::BUILTIN_COUNT, helper::BUILTIN_SIZEOF]) && within(0, Type::ARRAY) {
         Some(Type::integers(0..=u32::MAX.into()))
-    } else if is(&[helper::READ_ELEMENT]) && within(0, Type::STRING) {
+    } else if is(&[attempt::CHECK]) {
+        Some(ty(0))
+    } else if is(&[attempt::READ]) {
+        Some(read(ty(0) - Type::UNDEFINED))
+    } else if is(&[attempt::BUILTIN_ABS]) {
+        Some(Type::integers(0..=i64::MAX).when(ty(0).may_be(Type::INT)) | (ty(0) & Type::FLOAT))
+    } else if is(&[helper::READ_ELEMENT, attempt::READ_ELEMENT]) && within(0, Type::STRING) {
         Some(Type::STRING)
     } else if is(&[helper::BUILTIN_MIN, helper::BUILTIN_MAX]) {
         Some(ty(0) | ty(1))

@@ -2,34 +2,43 @@
 
 mod arithmetic;
 mod blocks;
+mod borrowing;
 mod dead_code;
 mod fold;
 mod infer;
+mod sites;
+mod speculation;
 mod ssa;
 
 use php_aot_ir::{Function, verify};
+pub use speculation::fast_versions;
 
-pub struct Pass {
-    pub name: &'static str,
-    pub run: fn(&mut Function),
+#[derive(Clone, Copy)]
+struct Pass {
+    name: &'static str,
+    run: fn(&mut Function),
 }
 
-/// In order. Folding removes branches, which makes the second round's types narrower.
-pub const PASSES: &[Pass] = &[
-    Pass { name: "merge-blocks", run: blocks::merge },
-    Pass { name: "ssa", run: ssa::construct },
-    Pass { name: "infer", run: infer::types },
-    Pass { name: "fold", run: fold::constants },
-    Pass { name: "merge-blocks", run: blocks::merge },
-    Pass { name: "infer", run: infer::types },
-    Pass { name: "fold", run: fold::constants },
-    Pass { name: "dead-code", run: dead_code::remove },
-];
+const MERGE_BLOCKS: Pass = Pass { name: "merge-blocks", run: blocks::merge };
+const INFER: Pass = Pass { name: "infer", run: infer::types };
+const FOLD: Pass = Pass { name: "fold", run: fold::constants };
+const BORROW: Pass = Pass { name: "borrow", run: borrowing::elide_copies };
+const DEAD_CODE: Pass = Pass { name: "dead-code", run: dead_code::remove };
+
+/// Folding removes branches, which makes the second round's types narrower.
+const SIMPLIFY: &[Pass] = &[INFER, FOLD, MERGE_BLOCKS, INFER, FOLD];
+
+/// Makes the general version of a function from what lowering gives.
+pub fn optimize(function: &mut Function) {
+    run(function, &[MERGE_BLOCKS, Pass { name: "ssa", run: ssa::construct }]);
+    run(function, SIMPLIFY);
+    run(function, &[DEAD_CODE, BORROW, Pass { name: "number-sites", run: sites::number }]);
+}
 
 /// # Panics
 /// In a debug build, if a pass leaves the function invalid.
-pub fn optimize(function: &mut Function) {
-    for pass in PASSES {
+fn run(function: &mut Function, passes: &[Pass]) {
+    for pass in passes {
         (pass.run)(function);
         if cfg!(debug_assertions)
             && let Err(problem) = verify(function)

@@ -1,6 +1,6 @@
 //! Replaces each load of a variable by the version that reaches it, after Cytron and others.
 
-use php_aot_ir::{Block, Cfg, Change, Function, Literal, Op, Table, Terminator, Variable};
+use php_aot_ir::{Block, Cfg, Function, Literal, Op, Table, Terminator, Variable};
 use php_aot_semantic::Type;
 
 pub fn construct(function: &mut Function) {
@@ -80,9 +80,7 @@ fn rename(function: &mut Function, tree: &Table<Block, Vec<Block>>) {
             }
         }
         blocks[block].instructions.retain(|instruction| match (instruction.op, instruction.result) {
-            (Op::Define(variable, change), _) if variables[variable].is_volatile => {
-                matches!(change, Change::Assign | Change::Bind | Change::Update(_))
-            }
+            (Op::Define(variable, change), _) if variables[variable].is_volatile => change.writes(),
             (Op::Define(variable, _), Some(version)) => {
                 superseded.push((variable, std::mem::replace(&mut current[variable], version)));
                 true

@@ -24,11 +24,17 @@ pub struct Evaluator<'a> {
 
 /// Where an expression stands.
 #[derive(Clone, Copy)]
-struct Scope<'a> {
-    namespace: &'a Namespace,
-    /// `None` in the value of a class constant.
-    body: Option<&'a Body<'a>>,
-    class: Option<&'a Class<'a>>,
+pub(crate) struct Scope<'a> {
+    pub namespace: &'a Namespace,
+    /// `None` in a declaration.
+    pub body: Option<&'a Body<'a>>,
+    pub class: Option<&'a Class<'a>>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(class: &'a Class<'a>) -> Self {
+        Self { namespace: &class.namespace, body: None, class: Some(class) }
+    }
 }
 
 /// Whether it is made only of what PHP allows in a constant's value or a default.
@@ -70,7 +76,7 @@ impl<'a> Evaluator<'a> {
         self.value(expression, Scope { namespace, body: Some(body), class: self.outline.certain_class(body) })
     }
 
-    fn value(&self, expression: &Expression, scope: Scope) -> Option<Constant> {
+    pub(crate) fn value(&self, expression: &Expression, scope: Scope) -> Option<Constant> {
         use ExpressionKind as E;
         match &expression.kind {
             E::Int(value) => Some(Constant::Int(*value)),
@@ -155,7 +161,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn class_constant(&self, class: &ClassName, name: &[u8], scope: Scope) -> Option<Constant> {
+    pub(crate) fn class_constant(&self, class: &ClassName, name: &[u8], scope: Scope) -> Option<Constant> {
         let wants_name = name.eq_ignore_ascii_case(b"class");
         let own = match class {
             ClassName::Named(class) if wants_name => return Some(Constant::String(class.clone())),
@@ -175,8 +181,7 @@ impl<'a> Evaluator<'a> {
             return known.clone();
         }
         self.class_constants.borrow_mut().insert(key, None);
-        let value =
-            self.value(&constant.value, Scope { namespace: &own.namespace, body: None, class: Some(own) });
+        let value = self.value(&constant.value, Scope::of(own));
         let value = value.filter(|value| value.ty().is(Hint::of(constant.hint.as_ref()).accepted));
         self.class_constants.borrow_mut().insert(key, value.clone());
         value

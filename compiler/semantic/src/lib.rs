@@ -5,6 +5,7 @@
 mod constant;
 mod evaluate;
 mod hints;
+mod likely;
 mod namespace;
 pub mod outline;
 mod platform;
@@ -13,6 +14,7 @@ mod types;
 pub use constant::{Constant, ConstantArray, Key};
 pub use evaluate::Evaluator;
 pub use hints::Hint;
+pub use likely::DeclaredProperty;
 pub use namespace::{ClassName, GlobalName, Namespace};
 pub use outline::Outline;
 pub use platform::{Builtin, Platform};

@@ -26,6 +26,13 @@ pub struct Outline<'a> {
     pub classes: Vec<Class<'a>>,
     /// The functions that exist as soon as the file is loaded, by their full names in lower case.
     pub hoisted_functions: HashMap<Bytes, BodyId>,
+    /// These are by name in lower case too. A name may be declared more than once.
+    pub classes_by_name: HashMap<Bytes, ClassId>,
+    pub methods_by_name: HashMap<Bytes, Vec<BodyId>>,
+    /// The values in `const` statements, by their full names.
+    pub constants: HashMap<Bytes, (&'a Expression, Arc<Namespace>)>,
+    /// Whether the file runs code of its own, and so is likely to hold the callers of what it declares.
+    pub is_script: bool,
     pub superglobals: IndexSet<&'a [u8]>,
     pub has_strict_types: bool,
     pub halt_offset: Option<u32>,
@@ -57,6 +64,10 @@ pub struct Body<'a> {
 }
 
 impl Body<'_> {
+    pub fn modifiers(&self) -> ast::Modifiers {
+        self.function.map(|function| function.modifiers).unwrap_or_default()
+    }
+
     pub fn is_deprecated(&self) -> bool {
         self.function.is_some_and(|function| self.namespace.says_deprecated(&function.attributes))
     }
@@ -205,7 +216,13 @@ impl<'a> Survey<'a> {
                     let class = self.add_class(class);
                     self.declare(Declaration::Class { class, is_top_level: true });
                 }
-                _ => self.statement(statement),
+                StatementKind::Use(_) | StatementKind::Declare { .. } | StatementKind::Constants(_) => {
+                    self.statement(statement);
+                }
+                _ => {
+                    self.outline.is_script = true;
+                    self.statement(statement);
+                }
             }
         }
     }
@@ -213,11 +230,14 @@ impl<'a> Survey<'a> {
     fn add_class(&mut self, syntax: &'a ast::Class) -> ClassId {
         let id = self.outline.classes.len();
         let name = syntax.name.as_ref().map(|name| self.namespace.qualify(&name.text));
+        self.outline.classes_by_name.extend(name.as_ref().map(|name| (name.to_ascii_lowercase(), id)));
         self.outline.classes.push(Class { syntax, name, namespace: self.namespace.clone(), methods: vec![] });
         self.add_site(syntax.span, None);
         for method in syntax.methods.iter().filter(|method| method.body != ast::Body::Abstract) {
             let body = self.add_body(method, BodyKind::Method, Some(id));
             self.outline.classes[id].methods.push(body);
+            let name = self.outline.bodies[body].name.to_ascii_lowercase();
+            self.outline.methods_by_name.entry(name).or_default().push(body);
         }
         id
     }
@@ -273,7 +293,12 @@ impl<'a> Visitor<'a> for Survey<'a> {
                 self.declare(Declaration::Statement(statement.span));
             }
             StatementKind::Constants(constants) => {
-                constants.iter().for_each(|(name, _)| self.add_site(name.span, None));
+                for (name, value) in constants {
+                    self.add_site(name.span, None);
+                    self.outline
+                        .constants
+                        .insert(self.namespace.qualify(&name.text), (value, self.namespace.clone()));
+                }
                 self.declare(Declaration::Statement(statement.span));
             }
             StatementKind::Static(variables) => {

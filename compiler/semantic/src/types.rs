@@ -95,6 +95,22 @@ impl Type {
         Some(BANDS[bands.trailing_zeros() as usize]..=greatest)
     }
 
+    /// Its integers, as ranges that do not touch.
+    pub fn ranges(self) -> Vec<RangeInclusive<i64>> {
+        let bands: Vec<_> = (0..BANDS.len()).filter(|band| self.0 >> (FIRST_BAND + band) & 1 == 1).collect();
+        let end = |band: usize| BANDS.get(band + 1).map_or(i64::MAX, |next| next - 1);
+        bands
+            .chunk_by(|band, next| band + 1 == *next)
+            .map(|run| BANDS[run[0]]..=end(run[run.len() - 1]))
+            .collect()
+    }
+
+    /// With every integer, if it has any.
+    #[must_use]
+    pub fn widened(self) -> Self {
+        self | Self::INT.when(self.may_be(Self::INT))
+    }
+
     pub fn is_never(self) -> bool {
         self == Self::NEVER
     }

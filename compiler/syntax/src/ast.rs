@@ -260,6 +260,7 @@ pub struct Property {
     pub name: Identifier,
     pub modifiers: Modifiers,
     pub hint: Option<TypeHint>,
+    pub default: Option<Expression>,
 }
 
 /// Parentheses leave no node and are outside `span`.

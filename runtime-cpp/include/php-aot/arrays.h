@@ -15,19 +15,46 @@ FAST_PATH void array_push(Value list, Value value) {
     ++array->nNumOfElements;
 }
 
+// A copy of a constant array whose keys are strings and whose values are null.
+Value new_record(Value model);
+FAST_PATH void set_field(Value record, uint32_t position, Value value) { slot_at(&record.array->arData[position].val) = value; }
+
 bool array_add(Value array, Value key, Value value);
 bool array_spread(Value array, Value source);
 
-// Null unless the container is a list that has the element.
-FAST_PATH Slot* packed_element(Value container, Value key) {
+// Whether `array_push` can add to it.
+FAST_PATH bool has_room_at_end(Value list) {
+    if (list.type != IS_ARRAY_EX || list.counted->gc.refcount != 1) return false;
+    zend_array* array = list.array;
+    return HT_IS_PACKED(array) && array->nNumUsed < array->nTableSize && array->nNextFreeElement == array->nNumUsed;
+}
+
+// Null unless the container is a list that reaches so far. What it points to may be undefined.
+FAST_PATH Slot* packed_slot(Value container, Value key) {
     if (key.type != IS_LONG || UNEXPECTED(tag(container) != IS_ARRAY)) return nullptr;
     zend_array* array = container.array;
     if (UNEXPECTED(!HT_IS_PACKED(array) || zend_ulong(key.lval) >= array->nNumUsed)) return nullptr;
     Slot* element = &slot_at(array->arPacked + key.lval);
-    return EXPECTED(element->type != IS_UNDEF) ? element : nullptr;
+    if (!element) __builtin_unreachable();
+    return element;
 }
 
-// The same, if nothing shares the list.
+// Null unless the container is a list that has the element.
+FAST_PATH Slot* packed_element(Value container, Value key) {
+    Slot* element = packed_slot(container, key);
+    return element && EXPECTED(element->type != IS_UNDEF) ? element : nullptr;
+}
+
+// Null unless the container is an array, and has this very string first among the keys with its hash.
+FAST_PATH Slot* first_field(Value container, Value key) {
+    if (!is_surely(key, IS_STRING) || UNEXPECTED(tag(container) != IS_ARRAY)) return nullptr;
+    zend_array* array = container.array;
+    uint32_t index = HT_HASH(array, uint32_t(ZSTR_H(key.string)) | array->nTableMask);
+    if (UNEXPECTED(index == HT_INVALID_IDX) || UNEXPECTED(HT_HASH_TO_BUCKET(array, index)->key != key.string)) return nullptr;
+    return &slot_at(&HT_HASH_TO_BUCKET(array, index)->val);
+}
+
+// As `packed_element`, if nothing shares the list.
 FAST_PATH Slot* writable_packed_element(Value place, Value key) {
     if (key.type != IS_LONG || UNEXPECTED(place.type != IS_INDIRECT)) return nullptr;
     Value container = referent(*place.target);
@@ -38,8 +65,11 @@ FAST_PATH Slot* writable_packed_element(Value place, Value key) {
 // Null unless the container is a string that has this offset.
 FAST_PATH char* byte_at(Value container, Value key) {
     if (tag(container) != IS_STRING || key.type != IS_LONG) return nullptr;
-    size_t length = ZSTR_LEN(container.string), offset = key.lval + (key.lval < 0 ? length : 0);
-    return EXPECTED(offset < length) ? ZSTR_VAL(container.string) + offset : nullptr;
+    size_t length = ZSTR_LEN(container.string), offset = key.lval;
+    if (UNEXPECTED(offset >= length) && (key.lval >= 0 || (offset += length) >= length)) return nullptr;
+    char* byte = ZSTR_VAL(container.string) + offset;
+    if (!byte) __builtin_unreachable();
+    return byte;
 }
 
 FAST_PATH Value byte_as_string(unsigned char byte) { return literal(ZSTR_CHAR(byte)); }

@@ -2,14 +2,21 @@
 #pragma once
 
 #include "callees.h"
-#include "unit.h"
 
 namespace php {
 
-template <uint32_t capacity>
+// A caller leaves room for this many parameters more than it has arguments.
+constexpr uint32_t spare_slots = 4;
+
+template <uint32_t argument_count>
 struct CallSpace {
     Frame frame;
-    Slot slots[capacity];
+    Slot slots[argument_count + spare_slots];
+
+    [[gnu::always_inline]] explicit CallSpace(Frame* caller) {
+        frame.call = nullptr;
+        frame.prev_execute_data = caller;
+    }
 };
 
 // The lowest address that a new frame may have on the current stack.
@@ -21,6 +28,22 @@ FAST_PATH void check_stack(void* position) {
     if (UNEXPECTED(position < stack_limit)) stack_overflow();
 }
 
+// How a function that takes calls starts. With other arguments it has Zend set up its frame, which is then a top one.
+FAST_PATH bool takes_arguments(Frame* frame, uint32_t required, uint32_t parameter_count) {
+    uint32_t count = ZEND_CALL_NUM_ARGS(frame), least = MAX(required + spare_slots, parameter_count) - spare_slots;
+    if (UNEXPECTED(count - least > parameter_count - least)) return ZEND_CALL_INFO(frame) & ZEND_CALL_TOP;
+#pragma GCC unroll 4
+    for (uint32_t index = least; index < parameter_count; ++index) {
+        if (index >= count) slot(frame, index).type = IS_UNDEF;
+    }
+    return true;
+}
+
+FAST_PATH void link(Frame* frame, uint32_t line) {
+    at_line(frame, line);
+    EG(current_execute_data) = frame;
+}
+
 FAST_PATH void prepare(Frame* call, Callee callee, uint32_t count) {
     call->func = callee.function;
     Z_PTR(call->This) = callee.target;
@@ -28,34 +51,12 @@ FAST_PATH void prepare(Frame* call, Callee callee, uint32_t count) {
     ZEND_CALL_NUM_ARGS(call) = count;
 }
 
-// Links a prepared frame, for a native function that keeps only its parameters there.
-FAST_PATH void link(Frame* call, Frame* caller, uint32_t count, uint32_t parameter_count) {
-    check_stack(call);
-    for (uint32_t index = count; index < parameter_count; ++index) slot(call, index).type = IS_UNDEF;
-    call->opline = call->func->op_array.opcodes;
-    call->call = nullptr;
-    call->prev_execute_data = caller;
-    EG(current_execute_data) = call;
-}
+// These flags are the JIT's and the observers', which never run.
+constexpr uint32_t result_is_unwanted = ZEND_CALL_JIT_RESERVED, result_may_be_reference = ZEND_CALL_OBSERVED;
 
-// These consume the arguments and the callee. `capacity` is the number of slots behind the frame.
-Value call_for_reference(Frame* call, uint32_t capacity);
-Value call_for_value(Frame* call, uint32_t capacity);
-
-FAST_PATH Value invoke(Frame* call, Callee callee, uint32_t count, uint32_t capacity) {
-    prepare(call, callee, count);
-    return call_for_value(call, capacity);
-}
-
-FAST_PATH Value invoke_for_reference(Frame* call, Callee callee, uint32_t count, uint32_t capacity) {
-    prepare(call, callee, count);
-    return call_for_reference(call, capacity);
-}
-
-// The flag is the JIT's, which never runs.
-constexpr uint32_t result_is_unwanted = ZEND_CALL_JIT_RESERVED;
-
-FAST_PATH Callee without_result(Callee callee) { return {callee.function, callee.target, callee.flags | result_is_unwanted}; }
+FAST_PATH Callee with_flag(Callee callee, uint32_t flag) { return {callee.function, callee.target, callee.flags | flag, callee.entry}; }
+FAST_PATH Callee without_result(Callee callee) { return with_flag(callee, result_is_unwanted); }
+FAST_PATH Callee for_reference(Callee callee) { return with_flag(callee, result_may_be_reference); }
 
 Value destroy_result(Value result);
 
@@ -64,18 +65,33 @@ FAST_PATH Value unless_unwanted(Frame* frame, Value result) {
     return UNEXPECTED(ZEND_CALL_INFO(frame) & result_is_unwanted) ? destroy_result(result) : result;
 }
 
-// Releases a call's object, and passes its result on.
-Value release_this(zend_object* object, Value result);
+// The flags of a call that owns its object or its closure. An entry that releases those itself clears them.
+constexpr uint32_t owns_callee = ZEND_CALL_RELEASE_THIS | ZEND_CALL_CLOSURE;
 
-FAST_PATH Value release_callee(Callee callee, Value result) {
-    return callee.flags & ZEND_CALL_RELEASE_THIS ? release_this(static_cast<zend_object*>(callee.target), result) : result;
+// Passes the result on.
+Value release_callee(Frame* call, Value result);
+
+// Consumes the arguments and the callee.
+FAST_PATH Value invoke(Frame* call, Callee callee, uint32_t count, Entry entry) {
+    prepare(call, callee, count);
+    Value result = entry(call);
+    bool surely_owns_nothing = __builtin_constant_p(callee.flags & owns_callee) && !(callee.flags & owns_callee);
+    return surely_owns_nothing || !(ZEND_CALL_INFO(call) & owns_callee) ? result : release_callee(call, result);
 }
 
-FAST_PATH Value invoke_directly(Frame* caller, Frame* call, Callee callee, uint32_t count, uint32_t parameter_count,
-                                Entry entry) {
-    prepare(call, callee, count);
-    link(call, caller, count, parameter_count);
-    return release_callee(callee, entry(call));
+FAST_PATH Value invoke(Frame* call, Callee callee, uint32_t count) { return invoke(call, callee, count, callee.entry); }
+
+// For a method that a shortcut has stood in for. False if a destructor threw.
+FAST_PATH bool release(Callee callee) {
+    if (!(callee.flags & ZEND_CALL_RELEASE_THIS)) return true;
+    Value object = value_of(static_cast<zend_object*>(callee.target));
+    return (callee.flags & shares_this) == shares_this ? release(object) : drop(object);
+}
+
+// For a callee that has borrowed its object, and now has to keep it.
+FAST_PATH Callee retained(Callee callee) {
+    ++static_cast<zend_object*>(callee.target)->gc.refcount;
+    return with_flag(callee, shares_this);
 }
 
 }  // namespace php

@@ -1,7 +1,7 @@
 // Classes, constants, and new objects.
 #pragma once
 
-#include "frame.h"
+#include "sites.h"
 
 namespace php {
 
@@ -13,7 +13,19 @@ FAST_PATH Class named_class(zend_string* name, Site* site) {
     return EXPECTED(site->key) ? Class(site->key) : load_class(name, site);
 }
 
-Class scope_class(Frame* frame, Scope scope);
+// Null if there is none.
+FAST_PATH Class class_in_scope(Frame* frame, Scope scope) {
+    Class own = own_class(frame);
+    return scope == Scope::called ? called_class(frame) : scope == Scope::parent && own ? own->parent : own;
+}
+
+SLOW_PATH Class missing_scope(Scope scope);
+
+FAST_PATH Class scope_class(Frame* frame, Scope scope) {
+    Class found = class_in_scope(frame, scope);
+    return EXPECTED(found) ? found : missing_scope(scope);
+}
+
 Class dynamic_class(Value name_or_object);
 Value scope_class_name(Frame* frame, Scope scope);
 Value object_class_name(Value object);
@@ -51,7 +63,13 @@ struct Instance {
 };
 
 Instance instantiate(Class wanted);
-FAST_PATH Value constructed(Instance instance) { return value_of(instance.object); }
+Value constructed_slowly(Instance instance);
+
+// The cycle collector has to hear of an object that its constructor has stored somewhere.
+FAST_PATH Value constructed(Instance instance) {
+    return EXPECTED(instance.object->gc.refcount == 1) ? value_of(instance.object) : constructed_slowly(instance);
+}
+
 SLOW_PATH void discard(Instance instance);
 
 Value clone_object(Value object);

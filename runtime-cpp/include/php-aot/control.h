@@ -1,7 +1,7 @@
 // Output, inclusion, exceptions, jump tables and interrupts.
 #pragma once
 
-#include "frame.h"
+#include "sites.h"
 
 namespace php {
 

@@ -39,10 +39,24 @@ FAST_PATH Value next_value(Iteration& iteration, bool wants_key) {
     return end_of_iteration;
 }
 
-// Call it once, right after a fetch that wanted the key.
-Value current_key(Iteration iteration);
+// Between a fetch from an object and `current_key`.
+extern Value fetched_key;
 
-bool release(Iteration iteration);
+// Call it once, right after a fetch that wanted the key.
+FAST_PATH Value current_key(Iteration iteration) {
+    Value subject = subject_of(iteration);
+    if (tag(subject) != IS_ARRAY) return fetched_key;
+    if (HT_IS_PACKED(subject.array)) return integer(iteration.position - 1);
+    const Bucket& bucket = subject.array->arData[iteration.position - 1];
+    return bucket.key ? copy(value_of(bucket.key)) : integer(bucket.h);
+}
+
+bool release_slowly(Iteration iteration);
+
+FAST_PATH bool release(Iteration iteration) {
+    return EXPECTED(tag(subject_of(iteration)) == IS_ARRAY) ? release(subject_of(iteration)) : release_slowly(iteration);
+}
+
 SLOW_PATH void discard(Iteration iteration);
 
 }  // namespace php

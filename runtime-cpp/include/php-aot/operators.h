@@ -71,6 +71,20 @@ FAST_PATH Value on_numbers(Operator op, Value left, Value right) {
     return undefined;
 }
 
+FAST_PATH bool is_number(Value value) { return value.type - IS_LONG <= IS_DOUBLE - IS_LONG; }
+FAST_PATH double as_double(Value number) { return number.type == IS_DOUBLE ? number.dval : double(number.lval); }
+
+// The same in more code, for integers that meet floats or are divided.
+FAST_PATH Value on_any_numbers(Operator op, Value left, Value right) {
+    if (left.type == IS_DOUBLE && right.type == IS_DOUBLE) return on_floats(op, left.dval, right.dval);
+    if (left.type == IS_LONG && right.type == IS_LONG) {
+        if (op != Operator::divide) return on_integers(op, left.lval, right.lval);
+        if (UNEXPECTED(right.lval == 0 || right.lval == -1)) return undefined;
+        return left.lval % right.lval ? real(double(left.lval) / right.lval) : integer(left.lval / right.lval);
+    }
+    return is_number(left) && is_number(right) ? on_floats(op, as_double(left), as_double(right)) : undefined;
+}
+
 Value calculate_slowly(Operator op, Value left, Value right);
 
 FAST_PATH Value calculate(Operator op, Value left, Value right) {
@@ -124,17 +138,22 @@ FAST_PATH Value not_equal(Value left, Value right) { return compare(Comparison::
 FAST_PATH Value less(Value left, Value right) { return compare(Comparison::less, left, right); }
 FAST_PATH Value less_or_equal(Value left, Value right) { return compare(Comparison::less_or_equal, left, right); }
 
-// `<=>`
-Value compare(Value left, Value right);
+Value order_slowly(Value left, Value right);
 
-bool identical_slowly(Value left, Value right);
+// `<=>`
+FAST_PATH Value compare(Value left, Value right) {
+    if (left.type == IS_LONG && right.type == IS_LONG) return integer((left.lval > right.lval) - (left.lval < right.lval));
+    return order_slowly(left, right);
+}
+
+[[gnu::pure]] bool identical_slowly(Value left, Value right);
 
 FAST_PATH bool identical(Value left, Value right) {
     // Equal interned strings are one string.
     if (left.type == IS_INTERNED_STRING_EX && right.type == IS_INTERNED_STRING_EX) return left.string == right.string;
     if (tag(left) != tag(right)) return false;
     if (tag(left) <= IS_TRUE || tag(right) <= IS_TRUE) return true;
-    if (tag(left) == IS_LONG || tag(right) == IS_LONG) return left.lval == right.lval;
+    if (tag(left) == IS_LONG || tag(right) == IS_LONG || is_surely(left, IS_OBJECT) || is_surely(right, IS_OBJECT)) return left.lval == right.lval;
     return identical_slowly(left, right);
 }
 
@@ -144,6 +163,7 @@ bool truthy_slowly(Value value);
 
 FAST_PATH bool truthy(Value value) {
     if (is_surely(value, IS_LONG)) return value.lval != 0;
+    if (is_surely(value, IS_ARRAY)) return value.array->nNumOfElements;
     return value.type <= IS_TRUE ? value.type == IS_TRUE : truthy_slowly(value);
 }
 

@@ -1,56 +1,98 @@
 // The properties of objects and classes. A name that is computed has no site.
 //
-// A site holds a class, where the property is, and the tags that can be assigned to it with no check.
+// A site holds a class and where the property is. It has the tags that can be assigned to the property with no check,
+// those that can be its first value, and the class of the last object that its type accepted.
 #pragma once
 
 #include "variables.h"
 
 namespace php {
 
-// Beside those tags, for a property that is not readonly.
-constexpr uint32_t is_mutable = 1u << 31;
+// Beside those tags, if the running code may write at all.
+constexpr uint32_t is_writable = 1u << 31;
 
-// Null unless the site knows the object's class. What it points to may be undefined.
-FAST_PATH Slot* cached_property(Value object, Site* site) {
-    if (!site || UNEXPECTED(tag(object) != IS_OBJECT || object.object->ce != site->key)) return nullptr;
-    Slot* property = &slot_at(OBJ_PROP(object.object, site->offset));
+// A property that a method's class has is in the same place in all subclasses, so `$this` needs no test of its class.
+struct PropertySite {
+    Site* site;
+    bool is_of_this;
+};
+
+FAST_PATH PropertySite of_any(Site* site) { return {site, false}; }
+FAST_PATH PropertySite of_this(Site* site) { return {site, true}; }
+
+FAST_PATH bool may_have_hooks([[maybe_unused]] zend_object* object) {
+#if PHP_VERSION_ID >= 80400
+    return object->ce->num_hooked_props;
+#else
+    return false;
+#endif
+}
+
+FAST_PATH Slot* property_at(zend_object* object, uint32_t offset) {
+    Slot* property = &slot_at(OBJ_PROP(object, offset));
     if (!property) __builtin_unreachable();
     return property;
 }
 
+// Null unless the site knows where it is. What it points to may be undefined.
+FAST_PATH Slot* cached_property(Value object, PropertySite where) {
+    Site* site = where.site;
+    if (!site) return nullptr;
+    if (where.is_of_this) {
+        return EXPECTED(site->offset_in_this && !may_have_hooks(object.object)) ? property_at(object.object, site->offset_in_this) : nullptr;
+    }
+    return EXPECTED(tag(object) == IS_OBJECT && object.object->ce == site->key) ? property_at(object.object, site->offset) : nullptr;
+}
+
+// The same, with all that the site has ever known.
+FAST_PATH Slot* known_property(Value object, PropertySite where) {
+    if (Slot* property = cached_property(object, where); EXPECTED(property)) return property;
+    Site* site = where.site;
+    return site && tag(object) == IS_OBJECT && knows(site, object.object->ce) ? property_at(object.object, site->offset) : nullptr;
+}
+
+FAST_PATH bool accepts(Site* site, uint32_t tags, Value value) {
+    return is_type(value, tags) || (tag(value) == IS_OBJECT && value.object->ce == site->accepted && tags);
+}
+
+// Whether the property has never been set. One that was unset may have a `__set`.
+FAST_PATH bool is_uninitialized(const Slot& property) { return !property && property.spare == IS_PROP_UNINIT; }
+
 FAST_PATH bool is_plain(Value stored) { return tag(stored) - IS_NULL <= IS_RESOURCE - IS_NULL; }
 
-Value read_property_slowly(Value object, Value name, Site* site, Mode mode);
+Value read_property_slowly(Value object, Value name, PropertySite site, Mode mode);
 
-FAST_PATH Value read_property(Value object, Value name, Site* site) {
+FAST_PATH Value read_property(Value object, Value name, PropertySite site) {
     Slot* property = cached_property(object, site);
     if (EXPECTED(property && is_plain(*property))) return copy(*property);
     return read_property_slowly(object, name, site, Mode::read);
 }
 
-FAST_PATH Value peek_property(Value object, Value name, Site* site) {
+FAST_PATH Value peek_property(Value object, Value name, PropertySite site) {
+    Slot* property = cached_property(object, site);
+    if (EXPECTED(property && is_plain(*property))) return copy(*property);
     return read_property_slowly(object, name, site, Mode::peek);
 }
 
 // Whether writing to what the property holds can leave its declared type out of account.
-FAST_PATH bool can_write_into(Value property, uintptr_t accepted, Purpose purpose) {
+FAST_PATH bool can_write_into(Value property, uint32_t accepted, Purpose purpose) {
     if (purpose == Purpose::property) return tag(property) == IS_OBJECT;
-    return purpose == Purpose::element && tag(property) == IS_ARRAY && (accepted & is_mutable);
+    return purpose == Purpose::element && tag(property) == IS_ARRAY && (accepted & is_writable);
 }
 
-Value property_place_slowly(Value place, Value name, Site* site, Mode mode, Purpose purpose);
+Value property_place_slowly(Value place, Value name, PropertySite site, Mode mode, Purpose purpose);
 
-FAST_PATH Value property_place(Value place, Value name, Site* site, Mode mode, Purpose purpose) {
+FAST_PATH Value property_place(Value place, Value name, PropertySite site, Mode mode, Purpose purpose) {
     Slot* property = cached_property(content(place), site);
-    if (EXPECTED(property && can_write_into(*property, site->extra, purpose))) return address(*property);
+    if (EXPECTED(property && can_write_into(*property, site.site->assignable, purpose))) return address(*property);
     return property_place_slowly(place, name, site, mode, purpose);
 }
 
-Value assign_property_slowly(Value place, Value name, Site* site, Value value, bool is_wanted);
+Value assign_property_slowly(Value place, Value name, PropertySite site, Value value, bool is_wanted);
 
-FAST_PATH Value assign_property(Value place, Value name, Site* site, Value value, bool is_wanted) {
+FAST_PATH Value assign_property(Value place, Value name, PropertySite site, Value value, bool is_wanted) {
     Slot* property = cached_property(content(place), site);
-    if (!property || !*property || is_counted(*property) || !is_type(value, site->extra)) {
+    if (!property || !*property || is_counted(*property) || !is_type(value, site.site->assignable)) {
         return assign_property_slowly(place, name, site, value, is_wanted);
     }
     *property = value;
@@ -65,17 +107,22 @@ FAST_PATH Value update_typed_number(Operator op, Slot& stored, Value operand) {
     return gives_old_value(op) ? old : result;
 }
 
-Value update_property_slowly(Operator op, Value place, Value name, Site* site, Value operand, bool is_wanted);
+Value update_property_slowly(Operator op, Value place, Value name, PropertySite site, Value operand, bool is_wanted);
 
-FAST_PATH Value update_property(Operator op, Value place, Value name, Site* site, Value operand, bool is_wanted) {
+FAST_PATH Value update_property(Operator op, Value place, Value name, PropertySite site, Value operand, bool is_wanted) {
     Slot* property = cached_property(content(place), site);
-    Value result = property && (site->extra & is_mutable) ? update_typed_number(op, *property, operand) : undefined;
+    Value result = property && (site.site->assignable & is_writable) ? update_typed_number(op, *property, operand) : undefined;
     return result ? result : update_property_slowly(op, place, name, site, operand, is_wanted);
 }
 
 Value bind_property(Value place, Value name, Value reference);
-Value test_property(Value object, Value name, Site* site, Test test);
-bool unset_property(Value place, Value name, Site* site);
+Value test_property(Value object, Value name, PropertySite site, Test test);
+bool unset_property(Value place, Value name);
+
+// Null unless the site knows the class.
+FAST_PATH Slot* cached_static_property(Class owner, Site* site) {
+    return site && EXPECTED(site->key == owner) ? static_cast<Slot*>(site->value) : nullptr;
+}
 
 Value read_static_property(Class owner, Value name, Site* site, Mode mode);
 Value static_property_place(Class owner, Value name, Site* site, Mode mode, Purpose purpose);

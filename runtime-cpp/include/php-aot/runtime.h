@@ -3,6 +3,7 @@
 
 #include "arguments.h"
 #include "arrays.h"
+#include "attempts.h"
 #include "builtins.h"
 #include "calls.h"
 #include "classes.h"

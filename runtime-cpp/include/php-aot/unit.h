@@ -2,24 +2,28 @@
 #pragma once
 
 #include "engine.h"
-#include "frame.h"
+#include "sites.h"
 
 namespace php {
-
-// Runs a body on a frame that is linked and holds the arguments. It unlinks the frame, and drops its variables.
-using Entry = Value (*)(Frame*);
 
 struct NativeFunction {
     // Null for a body that stays bytecode.
     Entry entry;
+    // Whether native code can call `entry` itself, which then links the frame. Otherwise Zend has to set that up.
+    bool takes_calls;
     // The names of the frame's slots. Null if those are just the parameters.
     zend_array* const* variables;
-    // How many caches `scoped_sites` gives.
-    uint32_t site_count;
     // For a generator: `y` for each `yield` and `f` for each `yield from`, with its line.
     const char* yields;
     bool has_finally;
 };
+
+// Where an op_array has its `NativeFunction`.
+extern int native_handle;
+
+FAST_PATH const NativeFunction* native_of(const zend_function* user_function) {
+    return static_cast<const NativeFunction*>(user_function->op_array.reserved[native_handle]);
+}
 
 template <class Made>
 struct Literal {

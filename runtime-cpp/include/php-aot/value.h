@@ -128,6 +128,23 @@ bool drop_counted(zend_refcounted* counted);
 // For what a variable, an element or a property held.
 FAST_PATH bool drop(Value value) { return !is_counted(value) || drop_counted(value.counted); }
 
+// The same in more code and less time.
+FAST_PATH bool drop_inline(Value value) {
+    if (!is_counted(value)) return true;
+    Value held = referent(value);
+    if (value.counted->gc.refcount == 1 || (is_counted(held) && UNEXPECTED(GC_MAY_LEAK(held.counted)))) return drop_counted(value.counted);
+    --value.counted->gc.refcount;
+    return true;
+}
+
+// For a variable whose value may be the function's result. With no other owner, that is in no cycle.
+FAST_PATH bool drop_returned(Value value, Value result) {
+    if (!is_counted(value)) return true;
+    if (value.counted != result.counted || !is_counted(result) || value.counted->gc.refcount != 2) return drop_counted(value.counted);
+    value.counted->gc.refcount = 1;
+    return true;
+}
+
 FAST_PATH Value unless_thrown(Value result) {
     if (EXPECTED(!EG(exception))) return result;
     discard(result);

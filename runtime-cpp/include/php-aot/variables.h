@@ -3,8 +3,8 @@
 // A place is where a write goes: an address, or the temporary that a call or an overloaded fetch gave instead.
 #pragma once
 
-#include "frame.h"
 #include "operators.h"
+#include "sites.h"
 
 namespace php {
 
@@ -41,11 +41,23 @@ FAST_PATH bool replace(Slot& stored, Value value) {
     return drop(old);
 }
 
+FAST_PATH bool replace_inline(Slot& stored, Value value) {
+    Value old = stored;
+    stored = value;
+    return drop_inline(old);
+}
+
 bool assign_through(zend_reference* reference, Value value);
 
 FAST_PATH bool assign(Slot& stored, Value value) {
     if (is_counted(stored) && UNEXPECTED(is_reference(stored))) return assign_through(stored.reference, value);
     return replace(stored, value);
+}
+
+FAST_PATH bool assign_inline(Slot& stored, Value value) {
+    if (!is_reference(stored)) return replace_inline(stored, value);
+    if (UNEXPECTED(ZEND_REF_HAS_TYPE_SOURCES(stored.reference))) return assign_through(stored.reference, value);
+    return replace_inline(slot_at(&stored.reference->val), value);
 }
 
 // What an assignment's helper returns.
@@ -78,7 +90,12 @@ FAST_PATH Value update_place(Operator op, Value place, Value operand, bool is_wa
 Value assign_place(Value place, Value value, bool is_wanted);
 // `reference` may also be a value that a function returned.
 Value bind_place(Value place, Value reference);
-Value make_reference(Value place);
+Value make_reference_slowly(Value place);
+
+FAST_PATH Value make_reference(Value place) {
+    return place.type == IS_INDIRECT && is_reference(*place.target) ? copy(*place.target) : make_reference_slowly(place);
+}
+
 Value result_as_reference(Value result, ReferenceUse use);
 FAST_PATH Value dereference(Value value) { return copy(referent(value)); }
 
@@ -88,7 +105,12 @@ SLOW_PATH Value missing_this();
 FAST_PATH Value checked_this(Frame* frame) { return has_this(frame) ? this_object(frame) : missing_this(); }
 
 // `index` counts the function's captured variables, and then its static ones.
-Value captured(Frame* frame, uint32_t index);
+FAST_PATH Slot& captured_variable(Frame* frame, uint32_t index) {
+    return slot_at(&static_cast<HashTable*>(ZEND_MAP_PTR_GET(frame->func->op_array.static_variables_ptr))->arData[index].val);
+}
+
+FAST_PATH Value captured(Frame* frame, uint32_t index) { return copy(captured_variable(frame, index)); }
+FAST_PATH Value captured_reference(Frame* frame, uint32_t index) { return make_reference(address(captured_variable(frame, index))); }
 Value static_variable(Frame* frame, uint32_t index);
 bool static_variable_is_set(Frame* frame, uint32_t index);
 // Does nothing if the initializer has set it, by recursion.

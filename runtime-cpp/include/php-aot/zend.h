@@ -10,6 +10,7 @@ extern "C" {
 #include <php.h>
 #include <zend_closures.h>
 #include <zend_exceptions.h>
+#include <zend_generators.h>
 }
 
 static_assert(PHP_VERSION_ID / 100 == 802 || PHP_VERSION_ID / 100 == 804, "the runtime is written for PHP 8.2 and 8.4");

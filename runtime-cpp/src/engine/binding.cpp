@@ -20,11 +20,8 @@ int native_handle;
 namespace {
 
 struct Layout {
-    uint32_t first_declaration : 16;
-    uint32_t first_yield : 24;
-    // In the run-time cache, in words.
-    uint32_t first_site : 24;
-} __attribute__((packed));
+    uint32_t first_declaration, first_yield;
+};
 
 int layout_handle;
 std::unordered_map<uint64_t, const Unit*> loaded_units;
@@ -123,8 +120,6 @@ void bind(zend_op_array& function, const NativeFunction& native) {
     if (native.has_finally) add_finally(function, layout.first_yield);
     set_variables(function, native.variables);
 
-    layout.first_site = function.cache_size / sizeof(void*);
-    function.cache_size += native.site_count * sizeof(Site);
     function.reserved[native_handle] = const_cast<NativeFunction*>(&native);
     function.reserved[layout_handle] = __builtin_bit_cast(void*, layout);
 }
@@ -173,11 +168,6 @@ const zend_op* yield_at(const zend_op_array& function, uint32_t index) {
 void** run_time_cache(zend_op_array& function) {
     if (UNEXPECTED(!RUN_TIME_CACHE(&function))) zend_init_func_run_time_cache(&function);
     return static_cast<void**>(RUN_TIME_CACHE(&function));
-}
-
-Site* scoped_sites(Frame* frame) {
-    zend_op_array& function = frame->func->op_array;
-    return reinterpret_cast<Site*>(run_time_cache(function) + layout_of(function).first_site);
 }
 
 }  // namespace php

@@ -12,21 +12,7 @@
 
 namespace php {
 
-// The slots after a frame's variables. A function that keeps only its parameters there has none.
-enum class Temporary : uint32_t { resumption, finally, sent, operand, result, count };
-
-// Where an op_array has its `NativeFunction`.
-extern int native_handle;
-
 void start_binding();
-
-inline const NativeFunction* native_of(const zend_function* user_function) {
-    return static_cast<const NativeFunction*>(user_function->op_array.reserved[native_handle]);
-}
-
-inline Slot& temporary(Frame* frame, Temporary which) {
-    return slot(frame, frame->func->op_array.last_var + uint32_t(which));
-}
 
 const zend_op* declaration_at(const zend_op_array& function, uint32_t site);
 const zend_op* yield_at(const zend_op_array& function, uint32_t index);

@@ -40,6 +40,7 @@ void execute(Frame* frame) {
         native->entry(frame);
         return;
     }
+    if (native->takes_calls) unlink(frame);
     // Zend has skipped the instructions that receive untyped arguments, and those may be all that there are.
     frame->opline = frame->func->op_array.opcodes;
     if (!frame->return_value) ZEND_ADD_CALL_FLAG(frame, result_is_unwanted);
@@ -56,9 +57,23 @@ void execute(Frame* frame) {
     }
 }
 
+int (*collect_cycles)();
+
+// The end of a call does not show a shared object to the collector. So if that has just found the object alive only
+// because of the call, it has to be told to look again.
+int collect_cycles_around_calls() {
+    int count = collect_cycles();
+    for (Frame* frame = EG(current_execute_data); frame; frame = frame->prev_execute_data) {
+        if ((ZEND_CALL_INFO(frame) & shares_this) == shares_this) gc_check_possible_root(Z_COUNTED(frame->This));
+    }
+    return count;
+}
+
 }  // namespace
 
 void start_engine() {
+    collect_cycles = gc_collect_cycles;
+    gc_collect_cycles = collect_cycles_around_calls;
     start_binding();
     watch_stacks();
     interpret = zend_execute_ex;

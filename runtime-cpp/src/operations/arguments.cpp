@@ -53,7 +53,7 @@ void temporary_in_write_context() { zend_throw_error(nullptr, "Cannot use tempor
 Value pass_to_callback(Callee callee, uint32_t position, Value value) {
     if (!takes_reference(callee, position)) return value;
     // The instruction writes to the slot of the call that has the number of its own result.
-    CallSpace<4> call;
+    CallSpace<0> call(nullptr);
     call.frame.func = callee.function;
     Step(ZEND_SEND_USER).consume(Step::first, value).number(Step::second, position + 1).open_call(&call.frame).run();
     return unless_thrown(call.slots[Step::result_slot]);
@@ -68,7 +68,7 @@ bool takes_named_reference(OpenCall call, zend_string* name) {
 }
 
 bool send_named(OpenCall& call, zend_string* name, Value value, bool is_result_or_variable) {
-    if (!is_result_or_variable && !allow_value({call.frame->func, nullptr, 0}, position_of(call.frame->func, name))) {
+    if (!is_result_or_variable && !allow_value({call.frame->func, nullptr, 0, nullptr}, position_of(call.frame->func, name))) {
         discard(value);
         return false;
     }
@@ -103,7 +103,7 @@ void discard(OpenCall call) {
     uint32_t flags = ZEND_CALL_INFO(call.frame);
     zend_vm_stack_free_args(call.frame);
     if (flags & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS) zend_free_extra_named_params(call.frame->extra_named_params);
-    discard(Callee{call.frame->func, Z_PTR(call.frame->This), flags});
+    discard(Callee{call.frame->func, Z_PTR(call.frame->This), flags, nullptr});
     zend_vm_stack_free_call_frame(call.frame);
 }
 

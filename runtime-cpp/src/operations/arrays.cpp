@@ -1,5 +1,5 @@
 #include <php-aot/arrays.h>
-#include <php-aot/shortcuts.h>
+#include <php-aot/attempts.h>
 
 #include "../engine/step.h"
 #include "keys.h"
@@ -19,6 +19,12 @@ zend_array* writable_array(Value place) {
 
 // Adds null if the element is missing. Gives null where the VM has to do it.
 Slot* element_for_writing(Value place, Value key_value) {
+    if (Slot* container = place.type == IS_INDIRECT && !key_value ? place.target : nullptr;
+        container && container->type == IS_ARRAY && container->array == &zend_empty_array) {
+        *container = new_array(1, true);
+        array_push(*container, null);
+        return &slot_at(container->array->arPacked);
+    }
     Key key(key_value);
     zend_array* array = key.is_plain || !key_value ? writable_array(place) : nullptr;
     if (!array) return nullptr;
@@ -65,12 +71,6 @@ bool is_plain_lookup(Value container, Value key) { return tag(container) == IS_A
 
 }  // namespace
 
-Value new_array(uint32_t size, bool is_list) {
-    zend_array* array = zend_new_array(size);
-    if (is_list) zend_hash_real_init_packed(array);
-    return value_of(array);
-}
-
 bool array_add(Value array, Value key, Value value) {
     Slot stored{array};
     if (Slot* element = element_for_writing(address(stored), key)) return replace(*element, value);
@@ -87,10 +87,15 @@ Value read_element_slowly(Value container, Value key) {
     return fetch(ZEND_FETCH_DIM_R, container, key);
 }
 
-Value shortcut::find_element(Value container, Value key, Value if_missing) {
+Value attempt::find_element(Value container, Value key, Value if_missing) {
     if (Slot* element = find(container, key)) return referent(*element);
-    return is_plain_lookup(container, key) ? if_missing : undefined;
+    if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
+    bool is_missing = is_plain_lookup(container, key) || container.type == IS_NULL || (tag(container) == IS_STRING && key.type == IS_LONG);
+    return is_missing ? if_missing : undefined;
 }
+
+Slot* attempt::find_element_for_writing(Value place, Value key) { return existing_element_for_writing(place, key); }
+Slot* attempt::find_or_add_element(Value place, Value key) { return element_for_writing(place, key); }
 
 Value peek_element(Value container, Value key) {
     if (Slot* element = find(container, key)) return dereference(*element);

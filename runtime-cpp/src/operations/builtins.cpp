@@ -9,13 +9,13 @@
 namespace php {
 
 Value builtin_call(const char* name, Value first, Value second, Value third) {
-    CallSpace<3> call;
+    CallSpace<3> call(EG(current_execute_data));
     uint32_t count = 0;
     for (Value argument : {first, second, third}) {
         if (argument) call.slots[count++] = copy(argument);
     }
     auto* function = static_cast<zend_function*>(zend_hash_str_find_ptr(EG(function_table), name, strlen(name)));
-    return invoke(&call.frame, {function, nullptr, 0}, count, count);
+    return invoke(&call.frame, {function, nullptr, 0, call_internal}, count);
 }
 
 Value builtin_strlen_slowly(Value text, bool is_call) {

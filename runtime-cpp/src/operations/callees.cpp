@@ -3,6 +3,7 @@
 #include "../engine/class_cache.h"
 #include "../engine/step.h"
 #include "../engine/versions.h"
+#include "builtin_entries.h"
 
 namespace php {
 namespace {
@@ -15,7 +16,7 @@ Callee pushed_by(Step& step) {
     step.without_result().run();
     Frame* call = step.call();
     if (!call) return {};
-    Callee callee{call->func, Z_PTR(call->This), ZEND_CALL_INFO(call) & ~ZEND_CALL_ALLOCATED};
+    Callee callee{call->func, Z_PTR(call->This), ZEND_CALL_INFO(call) & ~ZEND_CALL_ALLOCATED, entry_of(call->func)};
     zend_vm_stack_free_call_frame(call);
     if (!EG(exception)) return callee;
     discard(callee);
@@ -31,13 +32,19 @@ zend_function* function_named(const char* name, size_t length) {
 
 [[gnu::noinline]] Callee find_method_on_vm(Value object, Value name, uint32_t flags) {
     Step step(ZEND_INIT_METHOD_CALL);
-    return pushed_by(step.consume(Step::first, flags == owns_this ? object : copy(object)).borrow(Step::second, name));
+    return pushed_by(step.consume(Step::first, flags & ZEND_CALL_RELEASE_THIS ? object : copy(object)).borrow(Step::second, name));
 }
 
 [[gnu::noinline]] Callee find_static_method_on_vm(Class owner, Value name) {
     Step step(ZEND_INIT_STATIC_METHOD_CALL);
     return pushed_by(step.owner(Step::first, owner).borrow(Step::second, name));
 }
+
+Site site_for(Class key, zend_function* function, Entry entry) {
+    return {key, {.function = function}, {.entry = entry}, is_static(function) ? key : nullptr};
+}
+
+zend_function* no_constructor() { return reinterpret_cast<zend_function*>(const_cast<zend_internal_function*>(&zend_pass_function)); }
 
 bool runs_on_instance_of(Frame* frame, Class owner) { return has_this(frame) && instanceof_function(Z_OBJCE(frame->This), owner); }
 
@@ -53,14 +60,17 @@ void discard(Callee callee) {
     }
 }
 
-zend_function* look_up_function(zend_string* name, bool has_fallback, Site* site) {
+bool look_up_function(zend_string* name, bool has_fallback, Site* site) {
     zend_function* found = function_named(ZSTR_VAL(name), ZSTR_LEN(name));
     if (!found && has_fallback) {
         const char* global_name = strrchr(ZSTR_VAL(name), '\\') + 1;
         found = function_named(global_name, strlen(global_name));
     }
-    if (!found) zend_throw_error(nullptr, "Call to undefined function %s()", ZSTR_VAL(name));
-    site->value = found;
+    if (found) {
+        *site = site_for(nullptr, found, found->type == ZEND_INTERNAL_FUNCTION ? entry_of_builtin(found) : entry_of(found));
+    } else {
+        zend_throw_error(nullptr, "Call to undefined function %s()", ZSTR_VAL(name));
+    }
     return found;
 }
 
@@ -72,6 +82,7 @@ bool means_global_function_slowly(zend_string* name, Site* site) {
 Callee find_method_slowly(Value object, Value name, Site* site, uint32_t flags) {
     if (tag(object) != IS_OBJECT || name.type != IS_INTERNED_STRING_EX) return find_method_on_vm(object, name, flags);
     Class actual = object.object->ce;
+    if (site && recall(site, actual)) return cached_callee(site, object.object, flags);
     auto unknown = [] { return nullptr; };
     zend_function* method = methods.get(actual, name.string, unknown);
     if (UNEXPECTED(!method)) {
@@ -80,39 +91,46 @@ Callee find_method_slowly(Value object, Value name, Site* site, uint32_t flags) 
         if (is_same_object && can_cache(found.function)) methods.get(actual, name.string, unknown) = found.function;
         return found;
     }
-    if (UNEXPECTED(is_static(method))) return flags != owns_this || release(object) ? Callee{method, actual, 0} : Callee{};
-    if (site) *site = {actual, {method}, 0};
-    return {method, object.object, flags};
+    if (UNEXPECTED(is_static(method))) {
+        return !(flags & ZEND_CALL_RELEASE_THIS) || release(object) ? Callee{method, actual, 0, entry_of(method)} : Callee{};
+    }
+    if (site) remember(site, site_for(actual, method, entry_of(method)));
+    return {method, object.object, flags, entry_of(method)};
+}
+
+void look_up_own_method(Frame* frame, zend_string* name, Site* site) {
+    auto* method = static_cast<zend_function*>(zend_hash_find_ptr_lc(&own_class(frame)->function_table, name));
+    *site = site_for(nullptr, method, entry_of(method));
 }
 
 Callee find_static_method_slowly(Frame* frame, Class owner, Value name, Site* site, bool forwards) {
-    if (site && site->key == owner && runs_on_instance_of(frame, owner)) return {cached_function(site), Z_OBJ(frame->This), borrows_this};
+    if (site && knows(site, owner)) {
+        if (site->accepted) return cached_callee(site, forwards ? called_class(frame) : owner, 0);
+        if (runs_on_instance_of(frame, owner)) return cached_callee(site, Z_OBJ(frame->This), borrows_this);
+    }
     Callee found = find_static_method_on_vm(owner, name);
     if (!found) return found;
     if (site && can_cache(found.function) && !(found.function->common.scope->ce_flags & ZEND_ACC_TRAIT)) {
-        *site = {owner, {found.function}, is_static(found.function) ? uintptr_t(owner) : 0};
+        remember(site, site_for(owner, found.function, found.entry));
     }
     if (forwards && is_static(found.function)) found.target = called_class(frame);
     return found;
 }
 
-Callee find_constructor(Instance instance) {
+Callee find_constructor_slowly(Instance instance, Site* site) {
     zend_object* object = instance.object;
-    zend_function* constructor = object->ce->constructor;
-    bool is_open = !constructor || (constructor->common.fn_flags & ZEND_ACC_PUBLIC);
-    if (UNEXPECTED(!is_open || object->handlers->get_constructor != zend_std_get_constructor)) {
-        constructor = object->handlers->get_constructor(object);
-        if (EG(exception)) return {};
-    }
-    // Releasing the object after the call shows it to the cycle collector.
-    if (constructor) return {constructor, copy(value_of(object)).object, owns_this};
-    return {reinterpret_cast<zend_function*>(const_cast<zend_internal_function*>(&zend_pass_function)), nullptr, 0};
+    if (recall(site, object->ce)) return cached_callee(site, object, borrows_this);
+    zend_function* constructor = object->handlers->get_constructor(object);
+    if (EG(exception)) return {};
+    Callee found{constructor ? constructor : no_constructor(), object, borrows_this, constructor ? entry_of(constructor) : call_nothing};
+    if (object->handlers->get_constructor == zend_std_get_constructor) remember(site, site_for(object->ce, found.function, found.entry));
+    return found;
 }
 
 Callee find_inherited_constructor(Frame* frame, Class owner) {
     zend_function* constructor = owner->constructor;
     if (constructor && !(constructor->common.fn_flags & ZEND_ACC_PRIVATE) && runs_on_instance_of(frame, owner)) {
-        return {constructor, Z_OBJ(frame->This), borrows_this};
+        return {constructor, Z_OBJ(frame->This), borrows_this, entry_of(constructor)};
     }
     return find_static_method_on_vm(owner, undefined);
 }
@@ -121,19 +139,10 @@ Callee find_parent_hook(zend_string* property, bool sets) {
     return pushed_by(Step(parent_hook_opcode).constant(Step::first, property).number(Step::second, sets));
 }
 
-Callee find_callable(Value callable) {
-    if (UNEXPECTED(tag(callable) != IS_OBJECT || callable.object->ce != zend_ce_closure)) {
-        return pushed_by(Step(ZEND_INIT_DYNAMIC_CALL).borrow(Step::second, callable));
-    }
-    Class called;
-    zend_function* function;
-    zend_object* object;
-    callable.object->handlers->get_closure(copy(callable).object, &called, &function, &object, false);
-    uint32_t flags = ZEND_CALL_DYNAMIC | ZEND_CALL_CLOSURE | (function->common.fn_flags & ZEND_ACC_FAKE_CLOSURE);
-    return object ? Callee{function, object, flags | borrows_this} : Callee{function, called, flags};
-}
+Callee find_callable_slowly(Value callable) { return pushed_by(Step(ZEND_INIT_DYNAMIC_CALL).borrow(Step::second, callable)); }
 
 Callee find_callback(zend_string* caller, Value callable) {
+    if (is_closure(callable)) return find_callable(callable);
     return pushed_by(Step(ZEND_INIT_USER_CALL).constant(Step::first, caller).borrow(Step::second, callable));
 }
 

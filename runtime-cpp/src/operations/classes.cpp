@@ -1,12 +1,9 @@
 #include <php-aot/classes.h>
 
-#include "../engine/class_cache.h"
 #include "../engine/step.h"
 
 namespace php {
 namespace {
-
-ClassCache<bool> instance_tests;
 
 Class fetch_class(Value name_or_object, uint32_t flags) {
     if (tag(name_or_object) == IS_OBJECT) return name_or_object.object->ce;
@@ -23,11 +20,7 @@ Class load_class(zend_string* name, Site* site) {
     return found;
 }
 
-Class scope_class(Frame* frame, Scope scope) {
-    Class own = own_class(frame);
-    Class found = scope == Scope::called ? called_class(frame) : scope == Scope::parent && own ? own->parent : own;
-    return EXPECTED(found) ? found : zend_fetch_class(nullptr, int(scope) | ZEND_FETCH_CLASS_EXCEPTION);
-}
+Class missing_scope(Scope scope) { return zend_fetch_class(nullptr, int(scope) | ZEND_FETCH_CLASS_EXCEPTION); }
 
 Class dynamic_class(Value name_or_object) { return fetch_class(name_or_object, ZEND_FETCH_CLASS_EXCEPTION); }
 
@@ -44,8 +37,11 @@ Value object_class_name(Value object) {
 Value current_class_name(Frame* frame) { return copy(value_of(own_class(frame) ? own_class(frame)->name : ZSTR_EMPTY_ALLOC())); }
 
 Value class_constant_slowly(Class owner, zend_string* name, Site* site) {
+    if (recall(site, owner)) return *static_cast<Slot*>(site->value);
     // The instruction caches the class and the value, as a site does, unless the constant is deprecated.
-    Value result = Step(ZEND_FETCH_CLASS_CONSTANT).owner(Step::first, owner).constant(Step::second, name).cache(site).value();
+    Site found{};
+    Value result = Step(ZEND_FETCH_CLASS_CONSTANT).owner(Step::first, owner).constant(Step::second, name).cache(&found).value();
+    if (found.key) remember(site, found);
     release(result);
     if (!result) return thrown;
     return slot_at(&static_cast<zend_class_constant*>(zend_hash_find_ptr(CE_CONSTANTS_TABLE(owner), name))->value);
@@ -65,13 +61,11 @@ Value global_constant_slowly(zend_string* name, bool has_fallback, Site* site) {
 bool instance_of(Value value, Class wanted) { return tag(value) == IS_OBJECT && instanceof_function(value.object->ce, wanted); }
 
 bool instance_of_slowly(Class actual, zend_string* name, Site* site) {
+    if (EXPECTED(recall(site, actual))) return site->extra;
     // A class's ancestors are loaded before it is, so the answer lasts even if `name` is not loaded yet.
-    bool is_instance = instance_tests.get(actual, name, [&] {
-        Class wanted = zend_lookup_class_ex(name, nullptr, ZEND_FETCH_CLASS_NO_AUTOLOAD);
-        return wanted && instanceof_function(actual, wanted);
-    });
-    *site = {actual, {}, is_instance};
-    return is_instance;
+    Class wanted = zend_lookup_class_ex(name, nullptr, ZEND_FETCH_CLASS_NO_AUTOLOAD);
+    remember(site, {actual, {}, {wanted && instanceof_function(actual, wanted)}, nullptr});
+    return site->extra;
 }
 
 Value instance_of_dynamic(Value value, Value name_or_object) {
@@ -79,9 +73,9 @@ Value instance_of_dynamic(Value value, Value name_or_object) {
     return unless_thrown(boolean(wanted && instance_of(value, wanted)));
 }
 
-Instance instantiate(Class wanted) {
-    zval made;
-    return {object_init_ex(&made, wanted) == SUCCESS ? Z_OBJ(made) : nullptr};
+Value constructed_slowly(Instance instance) {
+    gc_check_possible_root(reinterpret_cast<zend_refcounted*>(instance.object));
+    return unless_thrown(value_of(instance.object));
 }
 
 void discard(Instance instance) {

@@ -1,5 +1,4 @@
 #include <php-aot/generators.h>
-#include <zend_generators.h>
 #include <zend_vm.h>
 
 #include "../engine/binding.h"
@@ -13,14 +12,7 @@ constexpr uint32_t moved_flags =
     ZEND_CALL_CLOSURE | ZEND_CALL_FREE_EXTRA_ARGS | ZEND_CALL_HAS_EXTRA_NAMED_PARAMS | ZEND_CALL_HAS_SYMBOL_TABLE;
 
 bool is_started(Frame* frame) { return ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR; }
-zend_generator* generator_of(Frame* frame) { return reinterpret_cast<zend_generator*>(frame->return_value); }
 uint32_t& spare_word(Frame* frame, uint32_t index) { return slot(frame, index).spare; }
-
-Value take(Slot& stored) {
-    Value value = stored;
-    stored.type = IS_UNDEF;
-    return value;
-}
 
 // Thrown into a generator that is being destroyed: it runs the `finally` blocks, and nothing can catch it. Zend makes
 // no object for that, so this one is outside the object store, and takes no id.
@@ -41,10 +33,8 @@ void throw_closing() {
 
 }  // namespace
 
-uint32_t resumption(Frame* frame) {
-    if (!is_started(frame)) return 0;
-    if (UNEXPECTED(frame->opline == closing_instruction(frame->func->op_array))) throw_closing();
-    return temporary(frame, Temporary::resumption).lval;
+void throw_if_closing(Frame* frame) {
+    if (frame->opline == closing_instruction(frame->func->op_array)) throw_closing();
 }
 
 Value start_generator(Frame* frame, uint32_t number) {
@@ -73,11 +63,6 @@ Value start_generator(Frame* frame, uint32_t number) {
     ZEND_DEL_CALL_FLAG(frame, moved_flags);
     unlink(frame);
     return made;
-}
-
-Value suspend(Frame* frame, uint32_t number) {
-    temporary(frame, Temporary::resumption).lval = number;
-    return null;
 }
 
 Value finish_generator(Frame* frame, Value result) {
@@ -124,28 +109,6 @@ Value yield_from(Frame* frame, uint32_t index, Value source) {
     return has_suspended ? boolean(true) : unless_thrown(boolean(false));
 }
 
-Value resumed(Frame* frame) { return unless_thrown(unwrapped(take(temporary(frame, Temporary::sent)))); }
-
-void spill(Frame* frame, uint32_t index, Value owned) { slot(frame, index) = owned; }
-void restore(Frame* frame, uint32_t index, Value& owned) { owned = take(slot(frame, index)); }
-
-void spill_borrowed(Frame* frame, uint32_t index, Value borrowed) {
-    slot(frame, index) = integer(borrowed.lval);
-    spare_word(frame, index) = borrowed.type;
-}
-
-void restore_borrowed(Frame* frame, uint32_t index, Value& borrowed) { borrowed = {{slot(frame, index).lval}, spare_word(frame, index)}; }
-
-void spill(Frame* frame, uint32_t index, Iteration iteration) {
-    slot(frame, index) = subject_of(iteration);
-    spare_word(frame, index) = iteration.position;
-}
-
-void restore(Frame* frame, uint32_t index, Iteration& iteration) {
-    Value subject = take(slot(frame, index));
-    iteration = {subject.lval, uint32_t(subject.type), spare_word(frame, index)};
-}
-
 void spill(Frame* frame, uint32_t index, Instance instance) {
     zend_object_store_ctor_failed(instance.object);
     slot(frame, index) = value_of(instance.object);
@@ -166,13 +129,14 @@ void spill(Frame* frame, uint32_t index, Callee callee) {
 void restore(Frame* frame, uint32_t index, Callee& callee) {
     restore(frame, index, callee.function);
     callee.flags = spare_word(frame, index);
+    callee.entry = entry_of(callee.function);
     callee.target = take(slot(frame, index + 1)).object;
     take(slot(frame, index + 2));
 }
 
 void spill(Frame* frame, uint32_t index, OpenCall call) {
     uint32_t flags = ZEND_CALL_INFO(call.frame) & ~ZEND_CALL_ALLOCATED, count = ZEND_CALL_NUM_ARGS(call.frame);
-    spill(frame, index + 1, Callee{call.frame->func, Z_PTR(call.frame->This), flags});
+    spill(frame, index + 1, Callee{call.frame->func, Z_PTR(call.frame->This), flags, nullptr});
     Value arguments = value_of(zend_new_array(count));
     for (uint32_t position = 0; position < count; ++position) {
         if (Slot& sent = slot(call.frame, position)) zend_hash_index_add_new(arguments.array, position, zval_at(sent));

@@ -1,14 +1,15 @@
 #include <php-aot/iteration.h>
 
 #include "../engine/step.h"
+#include "resumption.h"
 
 namespace php {
+
+Value fetched_key;
+
 namespace {
 
 constexpr uint32_t no_iterator = -1;
-
-// Between a fetch on the VM and `current_key`.
-Value fetched_key;
 
 Iteration begin(uint8_t opcode, Value subject) {
     Step step(opcode);
@@ -26,8 +27,23 @@ Value fetch(uint8_t opcode, Iteration iteration, bool wants_key) {
     step.operand(Step::first).spare = iteration.position;
     Value key = step.value(), value = step.operand(Step::second);
     if (!key) return unless_thrown(value);
-    fetched_key = key;
+    fetched_key = unwrapped(key);
     return value ? value : end_of_iteration;
+}
+
+// Null if the subject is anything else.
+zend_object_iterator* iterator_of(Iteration iteration) {
+    Value subject = subject_of(iteration);
+    return tag(subject) == IS_OBJECT && iteration.position == no_iterator ? zend_iterator_unwrap(zval_at(subject)) : nullptr;
+}
+
+Value next_yielded(zend_generator* generator, bool wants_key) {
+    resume(generator);
+    if (UNEXPECTED(EG(exception))) return thrown;
+    zend_generator* innermost = zend_generator_get_current(generator);
+    if (UNEXPECTED(!generator->execute_data)) return unless_thrown(end_of_iteration);
+    if (wants_key) fetched_key = copy(peek(slot_at(&innermost->key)));
+    return dereference(slot_at(&innermost->value));
 }
 
 }  // namespace
@@ -35,23 +51,21 @@ Value fetch(uint8_t opcode, Iteration iteration, bool wants_key) {
 Iteration iterate_slowly(Value subject) { return begin(ZEND_FE_RESET_R, subject); }
 Iteration iterate_references(Value subject) { return begin(ZEND_FE_RESET_RW, copy(subject)); }
 
-Value next_value_slowly(Iteration iteration, bool wants_key) { return unwrapped(fetch(ZEND_FE_FETCH_R, iteration, wants_key)); }
+Value next_value_slowly(Iteration iteration, bool wants_key) {
+    zend_object_iterator* iterator = iterator_of(iteration);
+    // Before the first fetch the index is -1, and the generator already stands at its first value.
+    if (iterator && zend_long(iterator->index) >= 0 && Z_TYPE(iterator->data) == IS_OBJECT && Z_OBJCE(iterator->data) == zend_ce_generator) {
+        return next_yielded(reinterpret_cast<zend_generator*>(Z_OBJ(iterator->data)), wants_key);
+    }
+    return unwrapped(fetch(ZEND_FE_FETCH_R, iteration, wants_key));
+}
 
 Value next_reference(Iteration iteration, bool wants_key) {
     return tag(subject_of(iteration)) == IS_ARRAY ? end_of_iteration : fetch(ZEND_FE_FETCH_RW, iteration, wants_key);
 }
 
-Value current_key(Iteration iteration) {
+bool release_slowly(Iteration iteration) {
     Value subject = subject_of(iteration);
-    if (tag(subject) != IS_ARRAY) return unwrapped(fetched_key);
-    if (HT_IS_PACKED(subject.array)) return integer(iteration.position - 1);
-    const Bucket& bucket = subject.array->arData[iteration.position - 1];
-    return bucket.key ? copy(value_of(bucket.key)) : integer(bucket.h);
-}
-
-bool release(Iteration iteration) {
-    Value subject = subject_of(iteration);
-    if (tag(subject) == IS_ARRAY) return release(subject);
     if (subject && iteration.position != no_iterator) zend_hash_iterator_del(iteration.position);
     // The collector may have run during the loop, and found the subject alive.
     return drop(subject);

@@ -5,21 +5,33 @@
 namespace php {
 namespace {
 
-bool is_number(Value value) { return is_type(value, may_be_int | may_be_float); }
-
-Value append(zend_string* left, bool is_ours, zend_string* right) {
-    size_t length = ZSTR_LEN(left), added = ZSTR_LEN(right);
-    zend_string* joined = is_ours ? zend_string_extend(left, length + added, false) : zend_string_alloc(length + added, false);
-    if (!is_ours) memcpy(ZSTR_VAL(joined), ZSTR_VAL(left), length);
-    memcpy(ZSTR_VAL(joined) + length, ZSTR_VAL(right == left ? joined : right), added);
-    ZSTR_VAL(joined)[length + added] = '\0';
+// `added` may lie in `left`.
+Value append(Value left, const char* added, size_t count) {
+    zend_string* old = left.string;
+    size_t length = ZSTR_LEN(old);
+    zend_string* joined = old;
+    if (!is_counted(left) || GC_REFCOUNT(old) > 1 || added == ZSTR_VAL(old)) {
+        joined = zend_string_alloc(length + count, false);
+        memcpy(ZSTR_VAL(joined), ZSTR_VAL(old), length);
+    } else {
+        // Zend rounds every size up so, whichever allocator it uses.
+        bool has_room = ZEND_MM_ALIGNED_SIZE(_ZSTR_STRUCT_SIZE(length)) >= _ZSTR_STRUCT_SIZE(length + count);
+        if (!has_room) joined = static_cast<zend_string*>(erealloc(old, ZEND_MM_ALIGNED_SIZE(_ZSTR_STRUCT_SIZE(length + count))));
+        ZSTR_LEN(joined) = length + count;
+        zend_string_forget_hash_val(joined);
+        left = null;
+    }
+    count == 1 ? void(ZSTR_VAL(joined)[length] = *added) : void(memcpy(ZSTR_VAL(joined) + length, added, count));
+    ZSTR_VAL(joined)[length + count] = '\0';
+    release(left);
     return {{.string = joined}, IS_STRING_EX};
 }
 
 }  // namespace
 
 Value calculate_slowly(Operator op, Value left, Value right) {
-    Value result = undefined;
+    Value result = on_any_numbers(op, left, right);
+    if (result) return result;
     get_binary_op(uint8_t(op))(zval_at(result), zval_at(left), zval_at(right));
     return unless_thrown(result);
 }
@@ -34,7 +46,11 @@ Value concat(Value left, Value right) {
     if (EXPECTED(tag(left) == IS_STRING && tag(right) == IS_STRING)) {
         if (ZSTR_LEN(right.string) == 0) return left;
         if (left.string == ZSTR_EMPTY_ALLOC()) return copy(right);
-        return append(left.string, is_counted(left), right.string);
+        return append(left, ZSTR_VAL(right.string), ZSTR_LEN(right.string));
+    }
+    if (tag(left) == IS_STRING && right.type == IS_LONG) {
+        char digits[MAX_LENGTH_OF_LONG + 1], *end = digits + MAX_LENGTH_OF_LONG, *start = zend_print_long_to_buf(end, right.lval);
+        return append(left, start, end - start);
     }
     Value result = undefined;
     concat_function(zval_at(result), zval_at(left), zval_at(right));
@@ -51,7 +67,7 @@ Value compare_slowly(Comparison comparison, Value left, Value right) {
     return unless_thrown(boolean(holds(comparison, zend_compare(zval_at(left), zval_at(right)), 0)));
 }
 
-Value compare(Value left, Value right) { return unless_thrown(integer(zend_compare(zval_at(left), zval_at(right)))); }
+Value order_slowly(Value left, Value right) { return unless_thrown(integer(zend_compare(zval_at(left), zval_at(right)))); }
 
 bool identical_slowly(Value left, Value right) {
     if (tag(left) == IS_STRING) return zend_string_equals(left.string, right.string);

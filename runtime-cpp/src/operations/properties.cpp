@@ -5,59 +5,64 @@
 namespace php {
 namespace {
 
-struct Declared {
-    // Null unless it is a declared property that the running code can see.
-    zend_property_info* info;
-    uint32_t offset;
-    uint32_t assignable;
-    // The class of the last object that its type accepted.
-    Class accepted;
-};
-
-ClassCache<Declared> declarations;
+// What a site would hold, for names that are computed too. The offset is 0 unless the running code can see the property.
+ClassCache<Site> declarations;
 
 bool has_standard_properties(const zend_object_handlers* handlers) {
     return handlers->read_property == zend_std_read_property && handlers->write_property == zend_std_write_property &&
            handlers->get_property_ptr_ptr == zend_std_get_property_ptr_ptr && handlers->has_property == zend_std_has_property;
 }
 
-Declared look_up(zend_object* object, zend_string* name) {
-    if (!has_standard_properties(object->handlers)) return {};
-    zend_property_info* info = zend_get_property_info(object->ce, name, true);
-    if (!info || info == ZEND_WRONG_PROPERTY_INFO || (info->flags & ZEND_ACC_STATIC) || has_hooks(info)) return {};
-    return {info, info->offset, assignable_tags(info), nullptr};
+zend_property_info* visible_property(Class owner, zend_string* name) {
+    zend_property_info* info = zend_get_property_info(owner, name, true);
+    return !info || info == ZEND_WRONG_PROPERTY_INFO || (info->flags & ZEND_ACC_STATIC) || has_hooks(info) ? nullptr : info;
+}
+
+bool may_initialize(const zend_property_info* info, Class scope) { return assignable_tags(info) || info->ce == scope; }
+
+Site look_up(zend_object* object, zend_string* name) {
+    zend_property_info* info = has_standard_properties(object->handlers) ? visible_property(object->ce, name) : nullptr;
+    if (!info) return {};
+    Class scope = own_class(EG(current_execute_data));
+    zend_property_info* in_scope = scope && instanceof_function(object->ce, scope) ? visible_property(scope, name) : nullptr;
+    Site found{};
+    found.key = object->ce;
+    found.offset = info->offset;
+    found.offset_in_this = in_scope && in_scope->offset == info->offset && may_initialize(in_scope, scope) == may_initialize(info, scope) ? info->offset : 0;
+    found.assignable = assignable_tags(info);
+    found.initializing = may_initialize(info, scope) ? accepted_tags(info) : 0;
+    return found;
 }
 
 struct Property {
     // Null if the object's handlers have to be asked.
     Slot* stored;
-    Declared* declared;
+    Site* facts;
 };
 
-// Teaches the site too.
-[[gnu::always_inline]] inline Property find(Value object, Value name, Site* site) {
+[[gnu::noinline]] Property learn(Value object, Value name, Site* site) {
     if (tag(object) != IS_OBJECT || name.type != IS_INTERNED_STRING_EX) return {};
-    Declared& declared = declarations.get(object.object->ce, name.string, [&] { return look_up(object.object, name.string); });
-    if (!declared.info) return {};
-    if (site) *site = {object.object->ce, {.offset = declared.offset}, declared.assignable};
-    return {&slot_at(OBJ_PROP(object.object, declared.offset)), &declared};
+    Site& facts = declarations.get(object.object->ce, name.string, [&] { return look_up(object.object, name.string); });
+    if (!facts.offset) return {};
+    if (site) remember(site, facts);
+    return {property_at(object.object, facts.offset), site ? site : &facts};
 }
 
-// Whether the property has never been set, and this code may do so. One that was unset may have a `__set`.
-bool can_initialize(Property property) {
-    return !*property.stored && property.stored->spare == IS_PROP_UNINIT &&
-           ((property.declared->assignable & is_mutable) || property.declared->info->ce == own_class(EG(current_execute_data)));
+[[gnu::always_inline]] inline Property find(Value object, Value name, PropertySite where) {
+    Slot* stored = known_property(object, where);
+    return stored ? Property{stored, where.site} : learn(object, name, where.site);
 }
 
 // False also where it takes Zend to tell.
-bool accepts(Declared& declared, Value value) {
-    const zend_type& type = declared.info->type;
-    if (!ZEND_TYPE_IS_SET(type) || ZEND_TYPE_CONTAINS_CODE(type, tag(value))) return true;
+bool accepts_new_class(zend_object* object, Property property, Value value) {
     if (tag(value) != IS_OBJECT) return false;
-    if (value.object->ce == declared.accepted) return true;
+    const zend_type& type = zend_get_property_info_for_slot(object, zval_at(*property.stored))->type;
     Class wanted = ZEND_TYPE_HAS_NAME(type) && ZSTR_HAS_CE_CACHE(ZEND_TYPE_NAME(type)) ? ZSTR_GET_CE_CACHE(ZEND_TYPE_NAME(type)) : nullptr;
+    if (!wanted && ZEND_TYPE_HAS_NAME(type) && zend_string_equals_literal_ci(ZEND_TYPE_NAME(type), "self")) {
+        wanted = zend_get_property_info_for_slot(object, zval_at(*property.stored))->ce;
+    }
     if (!wanted || !instanceof_function(value.object->ce, wanted)) return false;
-    declared.accepted = value.object->ce;
+    property.facts->accepted = value.object->ce;
     return true;
 }
 
@@ -80,44 +85,36 @@ Value object_at(Value place) { return referent(content(place)); }
 
 }  // namespace
 
-Value read_property_slowly(Value object, Value name, Site* site, Mode mode) {
-    Slot* stored = cached_property(object, site);
-    if (!stored) stored = find(object, name, site).stored;
+Value read_property_slowly(Value object, Value name, PropertySite site, Mode mode) {
+    Slot* stored = find(object, name, site).stored;
     return stored && *stored ? dereference(*stored) : read_through_handlers(object, name, mode);
 }
 
-Value property_place_slowly(Value place, Value name, Site* site, Mode mode, Purpose purpose) {
-    auto [stored, declared] = find(object_at(place), name, site);
-    if (stored && *stored && (!ZEND_TYPE_IS_SET(declared->info->type) || can_write_into(*stored, declared->assignable, purpose))) {
+Value property_place_slowly(Value place, Value name, PropertySite site, Mode mode, Purpose purpose) {
+    Value object = object_at(place);
+    auto [stored, facts] = find(object, name, site);
+    if (stored && *stored &&
+        (can_write_into(*stored, facts->assignable, purpose) || !zend_get_typed_property_info_for_slot(object.object, zval_at(*stored)))) {
         return address(*stored);
     }
     Step step(fetch_opcode(ZEND_FETCH_OBJ_R, mode), fetch_flags(mode, purpose));
     return step.place(Step::first, place).borrow(Step::second, name).value();
 }
 
-Value assign_property_slowly(Value place, Value name, Site* site, Value value, bool is_wanted) {
+Value assign_property_slowly(Value place, Value name, PropertySite site, Value value, bool is_wanted) {
     Value object = object_at(place);
-    Slot* cached = cached_property(object, site);
-    if (cached && is_plain(*cached) && is_type(value, site->extra)) return assign_unchecked(*cached, value, is_wanted);
-
     Property property = find(object, name, site);
-    if (!property.stored || !accepts(*property.declared, value)) return assign_on_vm(place, name, value, is_wanted);
-    if (can_initialize(property)) {
-        Z_PROP_FLAG_P(zval_at(*property.stored)) = 0;
-    } else if (!is_plain(*property.stored) || !(property.declared->assignable & is_mutable)) {
+    auto [stored, facts] = property;
+    uint32_t tags = !stored ? 0 : is_plain(*stored) ? facts->assignable : is_uninitialized(*stored) ? facts->initializing : 0;
+    if (!tags || !(accepts(facts, tags, value) || accepts_new_class(object.object, property, value))) {
         return assign_on_vm(place, name, value, is_wanted);
     }
-    return assign_unchecked(*property.stored, value, is_wanted);
+    if (!*stored) stored->spare = 0;
+    return assign_unchecked(*stored, value, is_wanted);
 }
 
-Value update_property_slowly(Operator op, Value place, Value name, Site* site, Value operand, bool is_wanted) {
-    Slot* stored = cached_property(object_at(place), site);
-    bool can_change = stored && (site->extra & is_mutable);
-    if (Property found = stored ? Property{} : find(object_at(place), name, site); found.stored) {
-        stored = found.stored;
-        can_change = found.declared->assignable & is_mutable;
-    }
-    if (can_change) {
+Value update_property_slowly(Operator op, Value place, Value name, PropertySite site, Value operand, bool is_wanted) {
+    if (auto [stored, facts] = find(object_at(place), name, site); stored && facts->assignable) {
         if (Value result = append_to_string(op, *stored, operand, is_wanted)) return result;
         if (Value result = update_typed_number(op, *stored, operand)) return result;
     }
@@ -130,15 +127,14 @@ Value bind_property(Value place, Value name, Value reference) {
     return unwrapped(step.place(Step::first, place).borrow(Step::second, name).consume_result(Step::data, reference).value());
 }
 
-Value test_property(Value object, Value name, Site* site, Test test) {
-    Slot* stored = cached_property(object, site);
-    if (!stored) stored = find(object, name, site).stored;
+Value test_property(Value object, Value name, PropertySite site, Test test) {
+    Slot* stored = find(object, name, site).stored;
     if (stored && *stored) return boolean(passes(test, referent(*stored)));
     if (stored && !object.object->ce->__isset && !(stored->spare & is_lazy_property)) return boolean(test == Test::is_empty);
     return Step(ZEND_ISSET_ISEMPTY_PROP_OBJ, uint32_t(test)).borrow(Step::first, object).borrow(Step::second, name).value();
 }
 
-bool unset_property(Value place, Value name, Site*) {
+bool unset_property(Value place, Value name) {
     return Step(ZEND_UNSET_OBJ).place(Step::first, place).borrow(Step::second, name).run();
 }
 

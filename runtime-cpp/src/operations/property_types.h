@@ -6,10 +6,12 @@
 
 namespace php {
 
-// What a property's site keeps in `extra`.
+inline uint32_t accepted_tags(const zend_property_info* info) {
+    return is_writable | (ZEND_TYPE_IS_SET(info->type) ? ZEND_TYPE_PURE_MASK(info->type) & may_be_mixed : may_be_mixed);
+}
+
 inline uint32_t assignable_tags(const zend_property_info* info) {
-    if ((info->flags & ZEND_ACC_READONLY) || !has_set_access(info)) return 0;
-    return is_mutable | (ZEND_TYPE_IS_SET(info->type) ? ZEND_TYPE_PURE_MASK(info->type) & may_be_mixed : may_be_mixed);
+    return (info->flags & ZEND_ACC_READONLY) || !has_set_access(info) ? 0 : accepted_tags(info);
 }
 
 // What Zend has to check when a typed property is fetched for writing.

@@ -1,13 +1,10 @@
 #include <php-aot/signatures.h>
 
 #include "../engine/binding.h"
-#include "../engine/class_cache.h"
 #include "../engine/step.h"
 
 namespace php {
 namespace {
-
-ClassCache<bool> satisfied_names;
 
 // Zend wants a slot of cache for each class that a type names.
 size_t class_count(zend_type type) {
@@ -28,18 +25,14 @@ bool matches_a_class(zend_type type, Value object) {
 // False also where it takes Zend to tell.
 bool accepts_object(const zend_type& type, Value object, Site* site) {
     Class actual = object.object->ce;
-    if (ZEND_TYPE_FULL_MASK(type) & MAY_BE_CALLABLE && actual == zend_ce_closure) return true;
     if (ZEND_TYPE_FULL_MASK(type) & MAY_BE_STATIC && actual == called_class(EG(current_execute_data))) return true;
-    auto check = [&] { return matches_a_class(type, object); };
-    // A class's ancestors are loaded before it is, so a refusal lasts too.
-    bool matches = ZEND_TYPE_HAS_NAME(type) && ZSTR_IS_INTERNED(ZEND_TYPE_NAME(type))
-                       ? satisfied_names.get(actual, ZEND_TYPE_NAME(type), check)
-                       : ZEND_TYPE_IS_COMPLEX(type) && check();
-    if (matches) site->key = actual;
+    bool matches = (ZEND_TYPE_FULL_MASK(type) & MAY_BE_CALLABLE && actual == zend_ce_closure) ||
+                   (ZEND_TYPE_IS_COMPLEX(type) && matches_a_class(type, object));
+    if (matches) remember(site, {actual, {}, {}, nullptr});
     return matches;
 }
 
-bool is_known(Value value, Site* site) { return tag(value) == IS_OBJECT && value.object->ce == site->key; }
+bool is_known(Value value, Site* site) { return tag(value) == IS_OBJECT && knows(site, value.object->ce); }
 
 bool run_receiving_instruction(Frame* frame, uint32_t index) {
     frame->run_time_cache = run_time_cache(frame->func->op_array);

@@ -4,7 +4,7 @@
 namespace php {
 namespace {
 
-Slot* cached(Class owner, Site* site) { return site && site->key == owner ? static_cast<Slot*>(site->value) : nullptr; }
+Slot* cached(Class owner, Site* site) { return site && knows(site, owner) ? static_cast<Slot*>(site->value) : nullptr; }
 
 class StaticStep : public Step {
 public:
@@ -18,7 +18,7 @@ Value learn(Class owner, Value name, Site* site, Value result) {
     if (!result || !site || site->key == owner || (owner->ce_flags & ZEND_ACC_TRAIT)) return result;
     zend_property_info* info;
     if (zval* stored = zend_std_get_static_property_with_info(owner, name.string, BP_VAR_IS, &info)) {
-        *site = {owner, {stored}, assignable_tags(info)};
+        remember(site, {owner, {stored}, {assignable_tags(info)}, nullptr});
     }
     return result;
 }
@@ -31,12 +31,12 @@ Value read_static_property(Class owner, Value name, Site* site, Mode mode) {
 }
 
 Value static_property_place(Class owner, Value name, Site* site, Mode mode, Purpose purpose) {
-    if (Slot* stored = cached(owner, site); stored && can_write_into(*stored, site->extra, purpose)) return address(*stored);
+    if (Slot* stored = cached(owner, site); stored && can_write_into(*stored, site->assignable, purpose)) return address(*stored);
     return learn(owner, name, site, StaticStep(ZEND_FETCH_STATIC_PROP_R + int(mode), fetch_flags(mode, purpose), owner, name).value());
 }
 
 Value assign_static_property(Class owner, Value name, Site* site, Value value, bool is_wanted) {
-    if (Slot* stored = cached(owner, site); stored && !is_reference(*stored) && is_type(value, site->extra)) {
+    if (Slot* stored = cached(owner, site); stored && !is_reference(*stored) && is_type(value, site->assignable)) {
         return assign_unchecked(*stored, value, is_wanted);
     }
     StaticStep step(ZEND_ASSIGN_STATIC_PROP, 0, owner, name);

@@ -2,19 +2,7 @@
 
 namespace php {
 
-bool destroy(zend_refcounted* counted) {
-    rc_dtor_func(counted);
-    return !EG(exception);
-}
-
 void discard(Value value) { release(value); }
-
-bool drop_counted(zend_refcounted* counted) {
-    if (--counted->gc.refcount == 0) return destroy(counted);
-    if (EXPECTED(GC_TYPE_INFO(counted) != GC_REFERENCE && !GC_MAY_LEAK(counted))) return true;
-    gc_check_possible_root(counted);
-    return !EG(exception);
-}
 
 Value unwrap(zend_reference* reference) {
     Value value = slot_at(&reference->val);

@@ -69,7 +69,7 @@ Value bind_place(Value place, Value reference) {
     return unwrapped(step.place(Step::first, place).consume_result(Step::second, reference).value());
 }
 
-Value make_reference(Value place) {
+Value make_reference_slowly(Value place) {
     Slot temporary{copy(place)};
     Slot& stored = place.type == IS_INDIRECT ? *place.target : temporary;
     if (!stored) stored.type = IS_NULL;
@@ -83,8 +83,6 @@ Value result_as_reference(Value result, ReferenceUse use) {
     ZVAL_MAKE_REF(zval_at(result));
     return unless_thrown(result);
 }
-
-Value captured(Frame* frame, uint32_t index) { return copy(bound_variable(frame, index)); }
 
 Value static_variable(Frame* frame, uint32_t index) {
     Slot& stored = bound_variable(frame, index);

@@ -34,7 +34,8 @@ pub(crate) fn write(context: &Context, translator: &Translator, units: &[Unit]) 
     }
     let folder = |kind: Emit| context.request.emit_folder.join(kind.name());
     kinds.iter().try_for_each(|&kind| files::remove(&folder(kind)))?;
-    let (platform, options) = (translator.platform()?, Options { emit_ir: kinds.contains(&Emit::Ir) });
+    let (platform, options) =
+        (translator.platform()?, Options { emit_ir: kinds.contains(&Emit::Ir), ..translator.options() });
     units.par_iter().filter(|unit| unit.native().is_some()).try_for_each(|unit| {
         let Ok(compiled) = units::compile(unit.script, &platform, &options)? else { return Ok(()) };
         // A file from outside the project still goes inside the folder.

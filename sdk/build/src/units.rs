@@ -74,6 +74,10 @@ impl<'a> Translator<'a> {
         Ok(Self { context, settings, inspector: settings.inspector(&context.toolchain)? })
     }
 
+    pub fn options(&self) -> Options {
+        Options { emit_ir: false, speculate: self.context.request.mode.optimize }
+    }
+
     pub fn platform(&self) -> Result<Platform> {
         let json = self.inspector.platform(&self.context.toolchain.cache)?;
         let mut platform: serde_json::Value =
@@ -88,7 +92,7 @@ impl<'a> Translator<'a> {
 
     pub fn translate<'s>(&self, scripts: &'s [Script]) -> Result<Vec<Unit<'s>>> {
         let cache = &self.context.toolchain.cache;
-        let shared = Key::of((&self.context.tool, &self.inspector));
+        let shared = Key::of((&self.context.tool, &self.inspector, self.options().speculate));
         let key = |script: &Script| Key::of((&shared, &script.name, &script.text));
         let (mut units, fresh): (Vec<_>, Vec<_>) =
             scripts.par_iter().partition_map(|script| match cache.load(Bucket::Units, &key(script)) {
@@ -120,7 +124,7 @@ impl<'a> Translator<'a> {
         if let Some(reason) = self.unsupported_setting(script) {
             return Ok(Outcome::Bytecode { reason: reason.into(), line: 1 });
         }
-        let unit = match compile(script, platform, &Options { emit_ir: false })? {
+        let unit = match compile(script, platform, &self.options())? {
             Ok(unit) => unit,
             Err(diagnostics) => {
                 let first = diagnostics.first().context("the compiler failed and gave no reason")?;

@@ -204,6 +204,10 @@ impl Converter<'_> {
                         name: self.variable_word(item.variable()),
                         modifiers: modifiers(&group.modifiers),
                         hint: group.hint.as_ref().map(|hint| self.hint(hint)),
+                        default: match item {
+                            mago::PropertyItem::Concrete(item) => Some(self.expression(item.value)),
+                            mago::PropertyItem::Abstract(_) => None,
+                        },
                     }));
                 }
                 mago::ClassLikeMember::Property(mago::Property::Hooked(property)) => {

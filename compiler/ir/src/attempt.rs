@@ -1,0 +1,62 @@
+//! The contracts of the functions in the runtime's `attempts.h`, which take only the common cases.
+
+use php_aot_semantic::Type;
+
+use crate::helper::Effect::{Tries, TriesToWrite, Writes};
+use crate::helper::Parameter::{Borrow, Consume, Expected, Frame, NameSite, Plain, PropertySite, Site};
+use crate::helper::Returns::{Borrowed, Nothing, Owned};
+use crate::helper::{CALLEE, CLASS, Helper, Returns, helpers};
+
+const READING: Returns = Borrowed(Type::ANY);
+const ADDRESS: Returns = Borrowed(Type::ADDRESS);
+
+helpers! { in "attempt::":
+    CHECK(Borrow, Expected) -> READING, Tries;
+    ASSUME(Plain, Plain) -> Nothing, Tries;
+    POLL_INTERRUPT() -> Nothing, Tries;
+
+    READ(Borrow, Expected) -> READING, Tries;
+    READ_PLACE(Borrow, Expected) -> READING, Tries;
+    CHECKED_THIS(Frame) -> Borrowed(Type::OBJECT), Tries;
+    PLACE_FOR_STORE(Borrow) -> ADDRESS, Tries;
+    STORE(Borrow, Consume) -> Nothing, Writes;
+
+    IS_ACCEPTED(Borrow, Plain, Site) -> Nothing, Tries;
+    RECEIVE(Frame, Plain, Plain) -> Nothing, Tries;
+    RECEIVE_INSTANCE(Frame, Plain, Plain, Site) -> Nothing, Tries;
+    RECEIVE_REFERENCE(Frame, Plain, Plain) -> Nothing, Tries;
+    RECEIVE_OR_DEFAULT(Frame, Plain, Plain, Borrow, Site) -> Nothing, Tries;
+
+    BUILTIN_INTDIV(Borrow, Borrow) -> Owned(Type::INT), Tries;
+    BUILTIN_ABS(Borrow) -> Owned(Type::NUMBER), Tries;
+    BUILTIN_SUBSTR(Borrow, Borrow, Borrow) -> Owned(Type::STRING), Tries;
+
+    READ_ELEMENT(Borrow, Borrow, Expected) -> READING, Tries;
+    PEEK_ELEMENT(Borrow, Borrow, Expected) -> READING, Tries;
+    ELEMENT_PLACE(Borrow, Borrow) -> ADDRESS, Tries;
+    ELEMENT_FOR_STORE(Borrow, Borrow) -> ADDRESS, TriesToWrite;
+    NEXT_VALUE(Plain, Expected) -> Borrowed(Type::ANY.or(Type::END)), TriesToWrite;
+
+    READ_PROPERTY(Borrow, Borrow, PropertySite, Expected) -> READING, Tries;
+    PROPERTY_PLACE(Borrow, Borrow, PropertySite, Plain) -> ADDRESS, Tries;
+    PROPERTY_FOR_STORE(Borrow, Borrow, PropertySite, Borrow) -> ADDRESS, Tries;
+    STORE_PROPERTY(Borrow, Consume) -> Nothing, Writes;
+    READ_STATIC_PROPERTY(Plain, Borrow, NameSite, Expected) -> READING, Tries;
+    STATIC_PROPERTY_PLACE(Plain, Borrow, NameSite, Plain) -> ADDRESS, Tries;
+    STATIC_PROPERTY_FOR_STORE(Plain, Borrow, NameSite, Borrow) -> ADDRESS, Tries;
+
+    NAMED_CLASS(Plain, Site) -> CLASS, Tries;
+    SCOPE_CLASS(Frame, Plain) -> CLASS, Tries;
+    CLASS_CONSTANT(Plain, Plain, Site, Expected) -> READING, Tries;
+    GLOBAL_CONSTANT(Plain, Plain, Site, Expected) -> READING, Tries;
+
+    FIND_FUNCTION(Plain, Site) -> CALLEE, Tries;
+    OWN_METHOD(Frame, Plain, Site) -> CALLEE, Tries;
+    OWN_STATIC_METHOD(Frame, Plain, Site) -> CALLEE, Tries;
+    FIND_METHOD(Consume, Borrow, NameSite) -> CALLEE, Tries;
+    FIND_METHOD_OF_STORED(Consume, Borrow, NameSite) -> CALLEE, Tries;
+    FIND_METHOD_OF_BORROWED(Borrow, Borrow, NameSite) -> CALLEE, Tries;
+    FIND_METHOD_OF_THIS(Frame, Borrow, NameSite) -> CALLEE, Tries;
+    FIND_CONSTRUCTOR(Plain, Site) -> CALLEE, Tries;
+    FIND_STATIC_METHOD(Frame, Plain, Borrow, NameSite, Plain) -> CALLEE, Tries;
+}

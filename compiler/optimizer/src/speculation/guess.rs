@@ -1,0 +1,89 @@
+//! What a value is likely to be.
+
+use std::ops::BitOr;
+
+use php_aot_semantic::{Constant, Type};
+
+/// Arrays that nest deeper may hold anything.
+const DEPTH: usize = 4;
+
+/// Its type, the type of its elements, that of theirs, and so on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Guess([Type; DEPTH]);
+
+impl Guess {
+    pub const NOTHING: Self = Self([Type::NEVER; DEPTH]);
+
+    /// With any elements.
+    pub fn of(ty: Type) -> Self {
+        let mut levels = [Type::ANY.when(ty.may_be(Type::ARRAY | Type::OBJECT)); DEPTH];
+        levels[0] = ty.widened() & Type::ANY;
+        Self(levels)
+    }
+
+    /// With no elements so far.
+    pub fn empty(ty: Type) -> Self {
+        let mut levels = Self::NOTHING.0;
+        levels[0] = ty.widened();
+        Self(levels)
+    }
+
+    pub fn of_constant(constant: &Constant) -> Self {
+        match constant {
+            Constant::Array(array) => {
+                array.values().map(Self::of_constant).fold(Self::NOTHING, Self::bitor).in_array()
+            }
+            _ => Self::of(constant.ty()),
+        }
+    }
+
+    pub fn ty(self) -> Type {
+        self.0[0]
+    }
+
+    pub fn element(self) -> Self {
+        let mut levels = self.0;
+        levels.rotate_left(1);
+        levels[DEPTH - 1] = Type::ANY.when(self.0[DEPTH - 1].may_be(Type::ARRAY | Type::OBJECT));
+        Self(levels) | Self::of(self.ty() & Type::STRING)
+    }
+
+    /// Of something that has such elements.
+    pub fn contained(self) -> Self {
+        let mut levels = self.0;
+        levels.rotate_right(1);
+        levels[0] = Type::NEVER;
+        Self(levels)
+    }
+
+    pub fn in_array(self) -> Self {
+        self.contained() | Self::empty(Type::ARRAY)
+    }
+
+    /// Without what is proved impossible. A proof of a single kind needs no guess.
+    pub fn within(mut self, proved: Type) -> Self {
+        if !proved.may_be(Type::REFERENCE) {
+            let proved = proved.widened() & Type::ANY;
+            self.0[0] = if kind_of(proved) == Some(proved) && proved != Type::NUMBER {
+                proved
+            } else {
+                self.0[0] & proved
+            };
+        }
+        self
+    }
+}
+
+impl BitOr for Guess {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|level| self.0[level] | other.0[level]))
+    }
+}
+
+/// The type that is worth checking for, if all members of `ty` have one.
+pub fn kind_of(ty: Type) -> Option<Type> {
+    [Type::INT, Type::FLOAT, Type::NUMBER, Type::BOOL, Type::STRING, Type::ARRAY, Type::OBJECT]
+        .into_iter()
+        .find(|&kind| ty.is(kind))
+}

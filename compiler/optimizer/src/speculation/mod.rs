@@ -1,0 +1,36 @@
+//! Makes faster versions of functions, by guessing what their values are and checking that at run time.
+//!
+//! A wrong guess costs time and nothing else: the fast version gives up, and the general one does the work.
+
+mod accesses;
+mod calls;
+mod checkpoints;
+mod guess;
+mod guesses;
+mod numbers;
+mod optimistic;
+mod rewriter;
+mod shortcut;
+
+use php_aot_ir::Function;
+use php_aot_semantic::Evaluator;
+
+use guesses::Guesses;
+
+/// In instructions. The C++ compiler would take too long over two versions of a longer function.
+const LONGEST: usize = 1200;
+
+/// For each of a file's bodies: its shortcut, or else its optimistic version, if either is worth having.
+pub fn fast_versions(file: &Evaluator, functions: &[Option<Function>]) -> Vec<Option<Function>> {
+    let is_short = |function: &&Function| function.instructions().nth(LONGEST).is_none();
+    let functions: Vec<_> = functions.iter().map(|function| function.as_ref().filter(is_short)).collect();
+    let guesses = Guesses::of(file, &functions);
+    let shortcuts = shortcut::of_file(&functions, &guesses);
+    let optimistic: Vec<_> = (functions.iter().zip(&shortcuts).enumerate())
+        .map(|(body, (general, shortcut))| {
+            let general = general.filter(|_| shortcut.is_none())?;
+            optimistic::version(general, guesses.of_body(body), &shortcuts, file.outline.is_script)
+        })
+        .collect();
+    shortcuts.into_iter().zip(optimistic).map(|(shortcut, optimistic)| shortcut.or(optimistic)).collect()
+}

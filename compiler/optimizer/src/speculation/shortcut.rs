@@ -1,0 +1,203 @@
+//! The shortcuts of a file's small functions. A function gets one if attempts cover all its paths that return.
+
+use std::collections::HashSet;
+
+use php_aot_ir::{
+    Cfg, Change, Function, Instruction, Op, Prospect, Shape, Terminator, Tier, Value, ValueData, attempt,
+    helper,
+};
+use php_aot_semantic::Type;
+use php_aot_semantic::outline::BodyId;
+
+use super::guesses::{BodyGuesses, Guesses};
+use super::rewriter;
+use crate::{BORROW, DEAD_CODE, FOLD, INFER, Pass, SIMPLIFY, run};
+
+/// In instructions. A longer function gains little from losing its frame.
+const LONGEST: usize = 200;
+
+pub fn of_file(functions: &[Option<&Function>], guesses: &Guesses) -> Vec<Option<Function>> {
+    // At first each is taken to have a pure one.
+    let hopeful = |prospect: &Prospect, count: usize| {
+        let takes = |&body: &BodyId| functions[body].is_some_and(|it| it.takes(count));
+        (!prospect.bodies.is_empty() && prospect.bodies.iter().all(takes)).then_some(true)
+    };
+    let bodies = functions.iter().enumerate();
+    let mut shortcuts: Vec<_> =
+        bodies.map(|(body, general)| candidate((*general)?, guesses.of_body(body), &hopeful)).collect();
+    let callees: Vec<_> = shortcuts.iter().map(|it| it.as_ref().map(callees).unwrap_or_default()).collect();
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for body in 0..shortcuts.len() {
+            let is_pure = |&callee: &BodyId| {
+                shortcuts[callee]
+                    .as_ref()
+                    .is_some_and(|it| matches!(it.tier, Tier::Shortcut { is_pure: true, .. }))
+            };
+            if !callees[body].iter().all(is_pure) {
+                changed |= shortcuts[body].take().is_some();
+            }
+        }
+    }
+    for (body, shortcut) in shortcuts.iter_mut().enumerate() {
+        if let Some(Function { tier: Tier::Shortcut { is_recursive, .. }, .. }) = shortcut {
+            *is_recursive = reaches_itself(body, &callees);
+        }
+    }
+    shortcuts
+}
+
+fn callees(shortcut: &Function) -> Vec<BodyId> {
+    let calls = shortcut.instructions().filter(|it| matches!(it.op, Op::TryCall { .. }));
+    calls.flat_map(|call| &shortcut.prospects[&call.operands[0]].bodies).copied().collect()
+}
+
+fn reaches_itself(body: BodyId, callees: &[Vec<BodyId>]) -> bool {
+    let (mut seen, mut pending) = (HashSet::new(), vec![body]);
+    while let Some(caller) = pending.pop() {
+        pending.extend(callees[caller].iter().filter(|&&callee| seen.insert(callee)));
+    }
+    seen.contains(&body)
+}
+
+fn candidate(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shortcuts) -> Option<Function> {
+    let cfg = Cfg::of(general);
+    let is_straight = |&block| {
+        !cfg.is_loop_head(block) && !matches!(general.blocks[block].terminator, Terminator::Try { .. })
+    };
+    if !general.takes_calls
+        || general.instructions().nth(LONGEST).is_some()
+        || !cfg.order.iter().all(is_straight)
+    {
+        return None;
+    }
+    let mut shortcut =
+        rewriter::rewrite(general, Tier::Shortcut { is_pure: true, is_recursive: false }, guesses, shortcuts);
+    shortcut.variables.values_mut().for_each(|variable| variable.is_pinned = false);
+    run(&mut shortcut, SIMPLIFY);
+    let through_references = Pass { name: "store-through-references", run: store_through_references };
+    run(
+        &mut shortcut,
+        &[
+            through_references,
+            INFER,
+            FOLD,
+            DEAD_CODE,
+            Pass { name: "postpone-stores", run: postpone_stores },
+            BORROW,
+        ],
+    );
+    let can_return = !matches!(shortcut.blocks[Function::ENTRY].terminator, Terminator::GiveUp);
+    let is_complete =
+        can_return && shortcut.instructions().all(|it| is_allowed(&shortcut, it)) && writes_last(&shortcut);
+    let is_pure = !shortcut.instructions().any(writes);
+    shortcut.tier = Tier::Shortcut { is_pure, is_recursive: false };
+    is_complete.then_some(shortcut)
+}
+
+fn writes(instruction: &Instruction) -> bool {
+    instruction.calls(&[attempt::STORE, attempt::STORE_PROPERTY, attempt::ELEMENT_FOR_STORE])
+}
+
+fn is_allowed(shortcut: &Function, instruction: &Instruction) -> bool {
+    match instruction.op {
+        Op::Address(_) => shortcut.ty(instruction.operands[0]) == Type::REFERENCE,
+        Op::Define(variable, change) if change.writes() => {
+            let held = instruction.result.map_or(Type::NEVER, |new| shortcut.ty(new))
+                | shortcut.ty(instruction.operands[0]);
+            // What a parameter holds is its caller's.
+            let forbidden =
+                if usize::from(variable) < shortcut.parameter_count { Type::COUNTED } else { Type::NEVER };
+            let goes_through = change != Change::Bind && held.may_be(Type::REFERENCE);
+            !held.may_be(forbidden) && !goes_through && !shortcut.can_throw(instruction)
+        }
+        _ => {
+            shortcut.is_inert(instruction)
+                || writes(instruction)
+                || instruction.calls(&[helper::CAPTURED, helper::CAPTURED_REFERENCE])
+        }
+    }
+}
+
+/// Whether it is past giving up once it has written anything.
+fn writes_last(shortcut: &Function) -> bool {
+    let cfg = Cfg::of(shortcut);
+    let mut written_after = shortcut.blocks.parallel(false);
+    cfg.order.iter().all(|&block| {
+        let (data, mut has_written) =
+            (&shortcut.blocks[block], cfg.predecessors[block].iter().any(|&from| written_after[from]));
+        let is_in_order = data.instructions.iter().all(|instruction| {
+            let is_late = has_written && instruction.may_give_up();
+            has_written |= writes(instruction);
+            !is_late
+        });
+        written_after[block] = has_written;
+        is_in_order && !(has_written && matches!(data.terminator, Terminator::GiveUp))
+    })
+}
+
+/// Turns an assignment to a variable that is a reference into a store. Reading it back then needs no check.
+fn store_through_references(shortcut: &mut Function) {
+    for block in Cfg::of(shortcut).order {
+        let mut rewritten = Vec::new();
+        let mut last_stored: Option<(Option<Value>, Value)> = None;
+        for mut instruction in std::mem::take(&mut shortcut.blocks[block].instructions) {
+            match (instruction.op, instruction.operands.as_slice()) {
+                (Op::Define(variable, Change::Assign), &[old, value])
+                    if shortcut.ty(old) == Type::REFERENCE =>
+                {
+                    let [address, place] =
+                        [(); 2].map(|()| shortcut.values.push(ValueData::new(Shape::Php, Type::ADDRESS)));
+                    let step = |op, operands: &[Value], result| {
+                        Instruction::new(op, operands, result, instruction.line)
+                    };
+                    rewritten.extend([
+                        step(Op::Address(variable), &[old], Some(address)),
+                        step(Op::Helper(attempt::PLACE_FOR_STORE), &[address], Some(place)),
+                        step(Op::Helper(attempt::STORE), &[place, value], None),
+                    ]);
+                    last_stored = shortcut.is_unboxed(value).then_some((instruction.result, value));
+                    instruction =
+                        step(Op::Define(variable, Change::Narrow(Type::ANY)), &[old], instruction.result);
+                }
+                (_, &[version]) if instruction.calls(&[attempt::READ]) => {
+                    if let Some((_, value)) = last_stored.filter(|&(stored, _)| stored == Some(version)) {
+                        (instruction.op, instruction.operands[0]) = (Op::Helper(attempt::CHECK), value);
+                    }
+                }
+                _ if writes(&instruction) => last_stored = None,
+                _ => {}
+            }
+            rewritten.push(instruction);
+        }
+        shortcut.blocks[block].instructions = rewritten;
+    }
+}
+
+/// Moves stores to properties past the attempts that cannot see them, as those of a constructor are.
+fn postpone_stores(shortcut: &mut Function) {
+    for block in Cfg::of(shortcut).order {
+        let instructions = std::mem::take(&mut shortcut.blocks[block].instructions);
+        let (mut ordered, mut waiting, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        for instruction in instructions {
+            if instruction.calls(&[attempt::STORE_PROPERTY]) {
+                waiting.push(instruction);
+                continue;
+            }
+            let is_access = instruction.calls(&[
+                attempt::READ_PROPERTY,
+                attempt::PROPERTY_PLACE,
+                attempt::PROPERTY_FOR_STORE,
+            ]);
+            let name = instruction.operands.get(1).and_then(|&it| shortcut.string(it)).filter(|_| is_access);
+            if matches!(instruction.op, Op::TryCall { .. }) || name.is_some_and(|name| names.contains(&name))
+            {
+                ordered.append(&mut waiting);
+            }
+            names.extend(name.filter(|_| instruction.calls(&[attempt::PROPERTY_FOR_STORE])));
+            ordered.push(instruction);
+        }
+        ordered.append(&mut waiting);
+        shortcut.blocks[block].instructions = ordered;
+    }
+}

@@ -1,0 +1,227 @@
+// The common cases of operations, for code that has somewhere else to go for the others.
+//
+// An attempt never warns, throws or teaches a site. If it fails, it gives something false and has changed nothing that
+// PHP code could see. What it reads is borrowed, and has one of the `expected` tags.
+#pragma once
+
+#include "builtins.h"
+#include "calls.h"
+#include "iteration.h"
+#include "properties.h"
+
+namespace php {
+
+FAST_PATH bool is_between(zend_long number, zend_long least, zend_long greatest) { return least <= number && number <= greatest; }
+
+}  // namespace php
+
+namespace php::attempt {
+
+FAST_PATH Value check(Value value, uint32_t expected) { return EXPECTED(is_type(value, expected)) ? value : undefined; }
+FAST_PATH bool assume(bool flag, bool expected) { return flag == expected; }
+FAST_PATH bool poll_interrupt() { return !*reinterpret_cast<volatile bool*>(&EG(vm_interrupt)); }
+
+// Variables.
+
+FAST_PATH Value read(Value stored, uint32_t expected) {
+    if (is_reference(stored)) return check(slot_at(&stored.reference->val), expected);
+    return check(stored, expected);
+}
+
+FAST_PATH Value read_place(Value place, uint32_t expected) { return place.type == IS_INDIRECT ? read(*place.target, expected) : undefined; }
+FAST_PATH Value checked_this(Frame* frame) { return has_this(frame) ? this_object(frame) : undefined; }
+
+// Whether losing it cannot run a destructor.
+FAST_PATH bool is_replaceable(Value old) { return EXPECTED(!is_counted(old)) || old.type == IS_STRING_EX; }
+
+// What ends in `_for_store` gives an address that can take the value with no more checks.
+FAST_PATH Value place_for_store(Value place) {
+    if (UNEXPECTED(place.type != IS_INDIRECT)) return undefined;
+    Slot* stored = place.target;
+    if (is_reference(*stored) && EXPECTED(!ZEND_REF_HAS_TYPE_SOURCES(stored->reference))) stored = &slot_at(&stored->reference->val);
+    return is_replaceable(*stored) ? address(*stored) : undefined;
+}
+
+FAST_PATH void store(Value place, Value value) {
+    Value old = *place.target;
+    *place.target = value;
+    release(old);
+}
+
+// Signatures.
+
+FAST_PATH bool is_accepted(Value value, uint32_t accepted, Site* site) {
+    return is_type(value, accepted) || (tag(value) == IS_OBJECT && knows(site, value.object->ce));
+}
+
+FAST_PATH bool receive(Frame* frame, uint32_t index, uint32_t accepted) { return is_type(slot(frame, index), accepted); }
+
+FAST_PATH bool receive_instance(Frame* frame, uint32_t index, uint32_t accepted, Site* site) {
+    return is_accepted(slot(frame, index), accepted, site);
+}
+
+FAST_PATH bool receive_reference(Frame* frame, uint32_t index, uint32_t accepted) {
+    return is_reference(slot(frame, index)) && ((accepted & may_be_reference) || is_type(referent(slot(frame, index)), accepted));
+}
+
+// Zend would fill in the same default, so that is no change.
+FAST_PATH bool receive_or_default(Frame* frame, uint32_t index, uint32_t accepted, Value fallback, Site* site) {
+    if (!slot(frame, index)) slot(frame, index) = fallback;
+    return is_accepted(slot(frame, index), accepted, site);
+}
+
+// Operators, on numbers.
+
+FAST_PATH Value calculate(Operator op, Value left, Value right) { return on_any_numbers(op, left, right); }
+
+FAST_PATH bool compare(Comparison comparison, Value left, Value right) {
+    if (left.type == IS_LONG && right.type == IS_LONG) return holds(comparison, left.lval, right.lval);
+    return holds(comparison, as_double(left), as_double(right));
+}
+
+FAST_PATH Value builtin_intdiv(Value left, Value right) {
+    return left.type == IS_LONG && right.type == IS_LONG && right.lval > 0 ? integer(left.lval / right.lval) : undefined;
+}
+
+FAST_PATH Value builtin_abs(Value number) {
+    if (number.type == IS_DOUBLE) return real(__builtin_fabs(number.dval));
+    return number.lval != ZEND_LONG_MIN ? integer(__builtin_labs(number.lval)) : undefined;
+}
+
+FAST_PATH Value builtin_substr(Value text, Value offset, Value length) {
+    bool fits = tag(text) == IS_STRING && offset.type == IS_LONG && is_type(length, may_be_int | may_be_null);
+    return fits ? php::builtin_substr(text, offset, length) : undefined;
+}
+
+// Elements.
+
+// Gives `if_missing` for a key that an array, a string or null lacks.
+[[gnu::pure]] Value find_element(Value container, Value key, Value if_missing);
+Slot* find_element_for_writing(Value place, Value key);
+Slot* find_or_add_element(Value place, Value key);
+
+FAST_PATH Value element_or(Value if_missing, Value container, Value key, uint32_t expected) {
+    if (is_surely(container, IS_STRING) && key.type == IS_LONG) {
+        char* byte = byte_at(container, key);
+        return check(byte ? byte_as_string(*byte) : if_missing, expected);
+    }
+    Slot* element = is_surely(key, IS_STRING) ? first_field(container, key) : packed_slot(container, key);
+    if (EXPECTED(element && is_type(*element, expected))) return *element;
+    return check(find_element(container, key, if_missing), expected);
+}
+
+FAST_PATH Value read_element(Value container, Value key, uint32_t expected) { return element_or(undefined, container, key, expected); }
+FAST_PATH Value peek_element(Value container, Value key, uint32_t expected) { return element_or(null, container, key, expected); }
+
+// Of one that exists. The array is copied if it is shared.
+FAST_PATH Value element_place(Value place, Value key) {
+    Slot* element = writable_packed_element(place, key);
+    if (UNEXPECTED(!element)) element = find_element_for_writing(place, key);
+    return element ? address(*element) : undefined;
+}
+
+// Adds the element if it is missing.
+FAST_PATH Value element_for_store(Value place, Value key) {
+    if (Value list = referent(content(place)); !key && place.type == IS_INDIRECT && EXPECTED(has_room_at_end(list))) {
+        array_push(list, null);
+        return address(slot_at(list.array->arPacked + list.array->nNumUsed - 1));
+    }
+    Slot* element = writable_packed_element(place, key);
+    if (UNEXPECTED(!element)) element = find_or_add_element(place, key);
+    return element && is_replaceable(*element) ? address(*element) : undefined;
+}
+
+// For an array. It moves on only if it succeeds.
+FAST_PATH Value next_value(Iteration& iteration, uint32_t expected) {
+    Value subject = subject_of(iteration);
+    if (UNEXPECTED(tag(subject) != IS_ARRAY)) return undefined;
+    for (uint32_t position = iteration.position; position < subject.array->nNumUsed; ++position) {
+        zend_array* array = subject.array;
+        Value element = slot_at(HT_IS_PACKED(array) ? array->arPacked + position : &array->arData[position].val);
+        if (UNEXPECTED(!is_type(element, expected & ~may_be_end))) {
+            if (!element) continue;
+            if (!(element = check(referent(element), expected & ~may_be_end))) return undefined;
+        }
+        iteration.position = position + 1;
+        return element;
+    }
+    return end_of_iteration;
+}
+
+// Properties.
+
+FAST_PATH Value read_property(Value object, Value, PropertySite site, uint32_t expected) {
+    Slot* property = known_property(object, site);
+    return EXPECTED(property) ? check(*property, expected) : undefined;
+}
+
+FAST_PATH Value property_place(Value place, Value, PropertySite site, Purpose purpose) {
+    Slot* property = known_property(content(place), site);
+    return EXPECTED(property && can_write_into(*property, site.site->assignable, purpose)) ? address(*property) : undefined;
+}
+
+FAST_PATH Value property_for_store(Value place, Value, PropertySite where, Value value) {
+    Slot* property = known_property(content(place), where);
+    if (UNEXPECTED(!property)) return undefined;
+    Site* site = where.site;
+    bool fits = *property ? is_replaceable(*property) && accepts(site, site->assignable, value)
+                          : is_uninitialized(*property) && accepts(site, site->initializing, value);
+    return EXPECTED(fits) ? address(*property) : undefined;
+}
+
+FAST_PATH void store_property(Value place, Value value) {
+    place.target->spare = 0;
+    store(place, value);
+}
+
+FAST_PATH Value read_static_property(Class owner, Value, Site* site, uint32_t expected) {
+    return knows(site, owner) ? check(*static_cast<Slot*>(site->value), expected) : undefined;
+}
+
+FAST_PATH Value static_property_place(Class owner, Value, Site* site, Purpose purpose) {
+    if (!knows(site, owner)) return undefined;
+    Slot& property = *static_cast<Slot*>(site->value);
+    return can_write_into(property, site->assignable, purpose) ? address(property) : undefined;
+}
+
+FAST_PATH Value static_property_for_store(Class owner, Value, Site* site, Value value) {
+    if (!knows(site, owner)) return undefined;
+    Slot& property = *static_cast<Slot*>(site->value);
+    return is_replaceable(property) && is_type(value, site->assignable) ? address(property) : undefined;
+}
+
+// Classes and constants.
+
+FAST_PATH Class named_class(zend_string*, Site* site) { return Class(site->key); }
+FAST_PATH Class scope_class(Frame* frame, Scope scope) { return class_in_scope(frame, scope); }
+
+FAST_PATH Value class_constant(Class owner, zend_string*, Site* site, uint32_t expected) {
+    return knows(site, owner) ? check(*static_cast<Slot*>(site->value), expected) : undefined;
+}
+
+FAST_PATH Value global_constant(zend_string*, bool, Site* site, uint32_t expected) {
+    return EXPECTED(site->value) ? check(*static_cast<Slot*>(site->value), expected) : undefined;
+}
+
+// Callees.
+
+FAST_PATH Callee if_cached(Site* site, void* target, uint32_t flags) { return {site->function, target, flags, site->entry}; }
+FAST_PATH Callee find_function(zend_string*, Site* site) { return if_cached(site, nullptr, 0); }
+FAST_PATH Callee own_method(Frame* frame, zend_string*, Site* site) { return if_cached(site, Z_OBJ(frame->This), borrows_this); }
+FAST_PATH Callee own_static_method(Frame* frame, zend_string*, Site* site) { return if_cached(site, called_class(frame), 0); }
+
+FAST_PATH Callee method_of(Value object, Site* site, uint32_t flags) {
+    return EXPECTED(tag(object) == IS_OBJECT) && knows(site, object.object->ce) ? cached_callee(site, object.object, flags) : Callee{};
+}
+
+FAST_PATH Callee find_method(Value object, Value, Site* site) { return method_of(object, site, owns_this); }
+FAST_PATH Callee find_method_of_stored(Value object, Value, Site* site) { return method_of(object, site, shares_this); }
+FAST_PATH Callee find_method_of_borrowed(Value object, Value, Site* site) { return method_of(object, site, borrows_this); }
+FAST_PATH Callee find_method_of_this(Frame* frame, Value, Site* site) { return method_of(this_object(frame), site, borrows_this); }
+FAST_PATH Callee find_constructor(Instance instance, Site* site) { return method_of(value_of(instance.object), site, borrows_this); }
+
+FAST_PATH Callee find_static_method(Frame* frame, Class owner, Value, Site* site, bool forwards) {
+    return EXPECTED(site->accepted == owner) ? cached_callee(site, forwards ? called_class(frame) : owner, 0) : Callee{};
+}
+
+}  // namespace php::attempt

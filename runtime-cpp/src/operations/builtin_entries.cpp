@@ -1,0 +1,107 @@
+#include "builtin_entries.h"
+
+#include <php-aot/builtins.h>
+
+#include <string_view>
+#include <utility>
+
+#include "keys.h"
+
+namespace php {
+namespace {
+
+using Text = std::string_view;
+
+Text text_of(Value string) { return {ZSTR_VAL(string.string), ZSTR_LEN(string.string)}; }
+
+// `compute` gets the arguments if they have these tags, and may still refuse by giving undefined. It must not throw.
+template <auto compute, uint32_t... tags>
+Value when(Frame* call) {
+    return [call]<size_t... index>(std::index_sequence<index...>) {
+        bool fits = ZEND_CALL_NUM_ARGS(call) == sizeof...(tags) && (is_type(slot(call, index), tags) && ...);
+        Value result = fits ? compute(Value(slot(call, index))...) : undefined;
+        if (UNEXPECTED(!result)) return call_internal(call);
+        return (release(slot(call, index)) & ...) ? result : unless_thrown(result);
+    }(std::make_index_sequence<sizeof...(tags)>());
+}
+
+template <uint32_t count, Entry with_that_many, Entry otherwise>
+Value by_count(Frame* call) {
+    return ZEND_CALL_NUM_ARGS(call) == count ? with_that_many(call) : otherwise(call);
+}
+
+template <uint32_t tags>
+Value has_type(Value value) {
+    return boolean(is_type(value, tags));
+}
+
+Value length(Value text) { return builtin_strlen(as_string(text), true); }
+Value size(Value array) { return builtin_count(as_array(array), true); }
+Value rest_of(Value text, Value offset) { return builtin_substr(text, offset, null); }
+Value starts_with(Value text, Value part) { return boolean(text_of(text).starts_with(text_of(part))); }
+Value ends_with(Value text, Value part) { return boolean(text_of(text).ends_with(text_of(part))); }
+
+Value position_from(Value text, Value part, Value offset) {
+    if (zend_ulong(offset.lval) > ZSTR_LEN(text.string)) return undefined;
+    const char *start = ZSTR_VAL(text.string), *end = start + ZSTR_LEN(text.string);
+    const char* found = zend_memnstr(start + offset.lval, ZSTR_VAL(part.string), ZSTR_LEN(part.string), end);
+    return found ? integer(found - start) : boolean(false);
+}
+
+Value position(Value text, Value part) { return position_from(text, part, integer(0)); }
+Value contains(Value text, Value part) { return boolean(position(text, part).type == IS_LONG); }
+Value in_lower_case(Value text) { return value_of(zend_string_tolower(text.string)); }
+Value has_key(Value key, Value array) { return boolean(Key(key).find(array.array)); }
+Value class_name(Value object) { return builtin_get_class(object, true); }
+Value object_id(Value object) { return integer(object.object->handle); }
+
+// The list in a reference, if nothing shares it and no loop goes through it.
+zend_array* own_list(Value reference) {
+    Value list = referent(reference);
+    bool is_own = list.type == IS_ARRAY_EX && list.counted->gc.refcount == 1;
+    return is_own && HT_IS_PACKED(list.array) && HT_IS_WITHOUT_HOLES(list.array) && !HT_HAS_ITERATORS(list.array) ? list.array : nullptr;
+}
+
+Value pop(Value reference) {
+    zend_array* list = own_list(reference);
+    if (!list || list->nNumUsed == 0 || list->nNextFreeElement != list->nNumUsed) return undefined;
+    list->nNextFreeElement = list->nNumOfElements = --list->nNumUsed;
+    list->nInternalPointer = 0;
+    return unwrapped(slot_at(list->arPacked + list->nNumUsed));
+}
+
+constexpr uint32_t text = may_be_string, number = may_be_int, array = may_be_array, any = may_be_mixed;
+
+constexpr std::pair<Text, Entry> entries[] = {
+    {"array_filter", enter_array_filter},
+    {"array_key_exists", when<has_key, text | number, array>},
+    {"array_map", enter_array_map},
+    {"array_pop", when<pop, may_be_reference>},
+    {"array_reduce", enter_array_reduce},
+    {"count", when<size, array>},
+    {"get_class", when<class_name, may_be_object>},
+    {"is_array", when<has_type<array>, any>},
+    {"is_int", when<has_type<number>, any>},
+    {"is_object", when<has_type<may_be_object>, any>},
+    {"is_string", when<has_type<text>, any>},
+    {"spl_object_id", when<object_id, may_be_object>},
+    {"str_contains", when<contains, text, text>},
+    {"str_ends_with", when<ends_with, text, text>},
+    {"str_starts_with", when<starts_with, text, text>},
+    {"strlen", when<length, text>},
+    {"strpos", by_count<2, when<position, text, text>, when<position_from, text, text, number>>},
+    {"strtolower", when<in_lower_case, text>},
+    {"substr", by_count<2, when<rest_of, text, number>, when<builtin_substr, text, number, number | may_be_null>>},
+    {"usort", enter_usort},
+};
+
+}  // namespace
+
+Entry entry_of_builtin(const zend_function* function) {
+    for (auto [name, entry] : entries) {
+        if (name == text_of(value_of(function->common.function_name))) return entry;
+    }
+    return call_internal;
+}
+
+}  // namespace php

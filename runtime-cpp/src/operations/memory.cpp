@@ -1,0 +1,153 @@
+// Making and freeing the commonest objects and arrays. Zend's own functions serve every kind, through pointers.
+#include <php-aot/arrays.h>
+#include <php-aot/classes.h>
+
+#include <span>
+
+#include "../engine/versions.h"
+
+namespace php {
+namespace {
+
+constexpr uint32_t has_no_instances =
+    ZEND_ACC_INTERFACE | ZEND_ACC_TRAIT | ZEND_ACC_IMPLICIT_ABSTRACT_CLASS | ZEND_ACC_EXPLICIT_ABSTRACT_CLASS | ZEND_ACC_ENUM;
+
+bool has_plain_instances(Class wanted) {
+    uint32_t flags = wanted->ce_flags & (has_no_instances | ZEND_ACC_USE_GUARDS | ZEND_ACC_CONSTANTS_UPDATED);
+    return flags == ZEND_ACC_CONSTANTS_UPDATED && !wanted->create_object && wanted->type == ZEND_USER_CLASS;
+}
+
+void add_to_store(zend_object* object) {
+    zend_objects_store& store = EG(objects_store);
+    if (UNEXPECTED(store.free_list_head == -1 || (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE))) return zend_objects_store_put(object);
+    object->handle = store.free_list_head;
+    store.free_list_head = GET_OBJ_BUCKET_NUMBER(store.object_buckets[object->handle]);
+    store.object_buckets[object->handle] = object;
+}
+
+void free_counted(zend_refcounted* counted);
+
+[[gnu::always_inline]] inline void drop_part(zend_refcounted* counted) {
+    if (--counted->gc.refcount == 0) return free_counted(counted);
+    gc_check_possible_root(counted);
+}
+
+// A reference in a typed property knows of that property.
+[[gnu::noinline]] void unbind(zend_object* object, zval* property) {
+    zend_property_info* info = zend_get_typed_property_info_for_slot(object, property);
+    if (info && ZEND_REF_HAS_TYPE_SOURCES(Z_REF_P(property))) ZEND_REF_DEL_TYPE_SOURCE(Z_REF_P(property), info);
+}
+
+void free_object(zend_object* object) {
+    Class owner = object->ce;
+    bool is_plain = object->handlers == &std_object_handlers && !owner->destructor && !object->properties &&
+                    !(GC_FLAGS(object) & (IS_OBJ_WEAKLY_REFERENCED | IS_OBJ_FREE_CALLED)) &&
+                    !(owner->ce_flags & ZEND_ACC_USE_GUARDS) && !is_lazy(object);
+    if (UNEXPECTED(!is_plain)) return zend_objects_store_del(object);
+
+    uint32_t handle = object->handle;
+    EG(objects_store).object_buckets[handle] = SET_OBJ_INVALID(object);
+    GC_ADD_FLAGS(object, IS_OBJ_DESTRUCTOR_CALLED | IS_OBJ_FREE_CALLED);
+    GC_SET_REFCOUNT(object, 1);
+    for (zval& property : std::span(object->properties_table, owner->default_properties_count)) {
+        if (!Z_REFCOUNTED(property)) continue;
+        if (UNEXPECTED(Z_ISREF(property))) unbind(object, &property);
+        drop_part(Z_COUNTED(property));
+    }
+    GC_REMOVE_FROM_BUFFER(object);
+    efree(object);
+    ZEND_OBJECTS_STORE_ADD_TO_FREE_LIST(handle);
+}
+
+void free_array(zend_array* array) {
+    bool is_plain = HT_IS_PACKED(array) && array->pDestructor == ZVAL_PTR_DTOR && !HT_HAS_ITERATORS(array);
+    if (!is_plain) return zend_array_destroy(array);
+    GC_REMOVE_FROM_BUFFER(array);
+    GC_TYPE_INFO(array) = GC_NULL;
+    for (zval& element : std::span(array->arPacked, array->nNumUsed)) {
+        if (Z_REFCOUNTED(element)) drop_part(Z_COUNTED(element));
+    }
+    efree(HT_GET_DATA_ADDR(array));
+    efree_size(array, sizeof(zend_array));
+}
+
+void free_counted(zend_refcounted* counted) {
+    switch (GC_TYPE(counted)) {
+    case IS_STRING: return efree(counted);
+    case IS_OBJECT: return free_object(reinterpret_cast<zend_object*>(counted));
+    case IS_ARRAY: return free_array(reinterpret_cast<zend_array*>(counted));
+    default: return rc_dtor_func(counted);
+    }
+}
+
+// Its table is not filled in.
+[[gnu::always_inline]] inline zend_array* allocate_array(uint32_t flags, uint32_t size, uint32_t mask, void* table) {
+    auto* array = static_cast<zend_array*>(emalloc(sizeof(zend_array)));
+    GC_SET_REFCOUNT(array, 1);
+    GC_TYPE_INFO(array) = GC_ARRAY;
+    HT_FLAGS(array) = flags | HASH_FLAG_STATIC_KEYS;
+    array->nTableMask = mask;
+    HT_SET_DATA_ADDR(array, table);
+    array->nNumUsed = array->nNumOfElements = array->nInternalPointer = 0;
+    array->nTableSize = size;
+    array->nNextFreeElement = ZEND_LONG_MIN;
+    array->pDestructor = ZVAL_PTR_DTOR;
+    return array;
+}
+
+}  // namespace
+
+bool destroy(zend_refcounted* counted) {
+    free_counted(counted);
+    return !EG(exception);
+}
+
+bool drop_counted(zend_refcounted* counted) {
+    if (--counted->gc.refcount == 0) return destroy(counted);
+    if (EXPECTED(GC_TYPE_INFO(counted) != GC_REFERENCE && !GC_MAY_LEAK(counted))) return true;
+    gc_check_possible_root(counted);
+    return !EG(exception);
+}
+
+Instance instantiate(Class wanted) {
+    if (UNEXPECTED(!has_plain_instances(wanted))) {
+        zval made;
+        return {object_init_ex(&made, wanted) == SUCCESS ? Z_OBJ(made) : nullptr};
+    }
+    int count = wanted->default_properties_count;
+    auto* object = static_cast<zend_object*>(emalloc(offsetof(zend_object, properties_table) + count * sizeof(zval)));
+    GC_SET_REFCOUNT(object, 1);
+    GC_TYPE_INFO(object) = GC_OBJECT;
+    object->ce = wanted;
+    object->properties = nullptr;
+    set_default_handlers(object);
+    const zval* defaults = CE_DEFAULT_PROPERTIES_TABLE(wanted);
+    for (zval& property : std::span(object->properties_table, count)) {
+        property = *defaults++;
+        Z_TRY_ADDREF(property);
+    }
+    add_to_store(object);
+    return {object};
+}
+
+Value new_array(uint32_t size, bool is_list) {
+    if (!is_list || size > HT_MIN_SIZE) {
+        zend_array* array = zend_new_array(size);
+        if (is_list) zend_hash_real_init_packed(array);
+        return value_of(array);
+    }
+    void* table = emalloc(HT_PACKED_SIZE_EX(HT_MIN_SIZE, HT_MIN_MASK));
+    zend_array* list = allocate_array(HASH_FLAG_PACKED, HT_MIN_SIZE, HT_MIN_MASK, table);
+    HT_HASH_RESET_PACKED(list);
+    return value_of(list);
+}
+
+Value new_record(Value model) {
+    const zend_array* source = model.array;
+    void* table = memcpy(emalloc(HT_SIZE(source)), HT_GET_DATA_ADDR(source), HT_USED_SIZE(source));
+    zend_array* record = allocate_array(0, source->nTableSize, source->nTableMask, table);
+    record->nNumUsed = record->nNumOfElements = source->nNumUsed;
+    return value_of(record);
+}
+
+}  // namespace php
