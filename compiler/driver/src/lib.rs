@@ -1,19 +1,38 @@
 //! One PHP file to its C++ and its skeleton: the stages of the compiler, in order.
 
+use std::collections::BTreeMap;
+
 use php_aot_codegen::{File, MAX_LINES};
 use php_aot_diagnostics::{Diagnostic, LineIndex};
 use php_aot_ir::Function;
+pub use php_aot_ir::{Observations, Point};
 pub use php_aot_semantic::Platform;
 use php_aot_semantic::outline::Body;
 use php_aot_semantic::{Evaluator, Outline};
 use rayon::prelude::*;
 
-#[derive(Default)]
-pub struct Options {
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Options<'a> {
     pub emit_ir: bool,
-    /// Adds faster versions of functions, which is only of use if the C++ is optimized.
-    pub speculate: bool,
+    pub aim: Aim<'a>,
+    /// The source is the code of an `eval`, with `<?php ` before it.
+    pub is_evaluated: bool,
 }
+
+#[derive(Clone, Copy, Default, Hash)]
+pub enum Aim<'a> {
+    /// As little C++ as will do.
+    #[default]
+    Size,
+    /// The same, and it reports what it sees as it runs.
+    Training,
+    /// Adds faster versions of functions, which is only of use if the C++ is optimized. Training may have seen this very
+    /// source.
+    Speed(Option<&'a FileObservations>),
+}
+
+/// By the number of each function that has run.
+pub type FileObservations = BTreeMap<usize, Observations>;
 
 pub struct Unit {
     pub symbol: String,
@@ -42,9 +61,9 @@ pub fn compile(
         return Err(vec![Diagnostic::error(format!("the file has {MAX_LINES} lines or more"))]);
     }
     let syntax = php_aot_syntax::parse(source)?;
-    let outline = Outline::of(&syntax);
-    let evaluator = Evaluator::new(&outline, platform, &lines);
-    let lowered = lower_all(&evaluator, source);
+    let outline = Outline { is_evaluated: options.is_evaluated, ..Outline::of(&syntax) };
+    let evaluator = Evaluator::new(&outline, platform, source, &lines);
+    let lowered = lower_all(&evaluator);
     if let Err(refusal) = &lowered[0] {
         return Err(vec![refusal.clone()]);
     }
@@ -53,14 +72,25 @@ pub fn compile(
 
     let mut functions: Vec<_> = lowered.into_iter().map(Result::ok).collect();
     functions.par_iter_mut().flatten().for_each(php_aot_optimizer::optimize);
-    let fast_versions = match options.speculate {
-        true => php_aot_optimizer::fast_versions(&evaluator, &functions),
-        false => vec![None; functions.len()],
+    php_aot_optimizer::empty_undeclared(&outline, &mut functions);
+    let key = key(path, source);
+    for (body, function) in
+        functions.iter_mut().enumerate().filter_map(|(body, it)| Some((body, it.as_mut()?)))
+    {
+        match options.aim {
+            Aim::Training => php_aot_optimizer::observe(function, key, body),
+            Aim::Speed(Some(seen)) => function.seen = Some(seen.get(&body).cloned().unwrap_or_default()),
+            _ => {}
+        }
+    }
+    let fast_versions = match options.aim {
+        Aim::Speed(_) => php_aot_optimizer::fast_versions(&evaluator, &functions),
+        _ => vec![None; functions.len()],
     };
     let versions =
         functions.iter().zip(&fast_versions).flat_map(|(general, fast)| general.iter().chain(fast));
     let file = File {
-        key: key(path, source),
+        key,
         path,
         source,
         lines: &lines,
@@ -78,11 +108,11 @@ pub fn compile(
 }
 
 /// What a body declares is part of its text, so it stays bytecode if that body does.
-fn lower_all<'a>(file: &'a Evaluator<'a>, source: &'a [u8]) -> Vec<Result<Function, Diagnostic>> {
+fn lower_all<'a>(file: &'a Evaluator<'a>) -> Vec<Result<Function, Diagnostic>> {
     let mut lowered: Vec<Result<_, Diagnostic>> = Vec::new();
     for body in &file.outline.bodies {
         let inherited = body.parent.and_then(|parent| lowered[parent].as_ref().err().cloned());
-        lowered.push(inherited.map_or_else(|| php_aot_lowering::lower(file, source, body), Err));
+        lowered.push(inherited.map_or_else(|| php_aot_lowering::lower(file, body), Err));
     }
     lowered
 }
@@ -96,7 +126,8 @@ fn report(outline: &Outline, lines: &LineIndex, body: &Body, refusal: Option<&Di
     }
 }
 
-fn key(path: &str, source: &[u8]) -> u64 {
+/// What tells this file, with this text, from every other.
+pub fn key(path: &str, source: &[u8]) -> u64 {
     let mut key = [0; 8];
     blake3::Hasher::new().update(path.as_bytes()).update(&[0]).update(source).finalize_xof().fill(&mut key);
     u64::from_le_bytes(key)

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use php_aot_compiler::{Options, Platform, compile};
+use php_aot_compiler::{Aim, Options, Platform, compile};
 
 const SEPARATOR: &str = "-----\n";
 
@@ -16,8 +16,14 @@ fn platform() -> Platform {
 }
 
 fn ir_of_functions(source: &str, speculate: bool) -> String {
-    let unit =
-        compile("test.php", source.as_bytes(), &platform(), &Options { emit_ir: true, speculate }).unwrap();
+    let aim = if speculate { Aim::Speed(None) } else { Aim::Size };
+    let unit = compile(
+        "test.php",
+        source.as_bytes(),
+        &platform(),
+        &Options { emit_ir: true, aim, ..Options::default() },
+    )
+    .unwrap();
     unit.ir.unwrap().split_once("\n\n").expect("the file's own body comes first").1.trim_end().to_owned()
         + "\n"
 }

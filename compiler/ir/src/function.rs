@@ -8,7 +8,7 @@ use std::ops::{Index, IndexMut};
 use php_aot_semantic::{Constant, Type};
 use php_aot_syntax::ast::Bytes;
 
-use crate::{Checkpoint, Instruction, Operator, Prospect, Terminator, Tier};
+use crate::{Checkpoint, Instruction, Observations, Operator, Prospect, Terminator, Tier};
 
 macro_rules! entity {
     ($name:ident, $prefix:literal) => {
@@ -119,6 +119,8 @@ pub struct Function {
     pub likely_values: BTreeMap<Value, Constant>,
     /// The callees that have been made to borrow their objects.
     pub borrowers: BTreeSet<Value>,
+    /// `None` unless the file, as it is now, has been through training.
+    pub seen: Option<Observations>,
     pub tier: Tier,
     pub checkpoints: Vec<Checkpoint>,
 }

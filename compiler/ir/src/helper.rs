@@ -105,11 +105,15 @@ pub(crate) const CALLEE: Returns = Handle(Shape::Callee);
 
 macro_rules! helpers {
     (in $namespace:literal: $($name:ident($($parameter:ident),*) -> $returns:expr, $effect:expr;)*) => {$(
-        pub static $name: &Helper = &Helper {
-            name: concat!($namespace, stringify!($name)),
-            parameters: &[$($parameter),*],
-            returns: $returns,
-            effect: $effect,
+        // Helpers are compared by address, which only a named static keeps across crates.
+        pub static $name: &Helper = {
+            static CONTRACT: Helper = Helper {
+                name: concat!($namespace, stringify!($name)),
+                parameters: &[$($parameter),*],
+                returns: $returns,
+                effect: $effect,
+            };
+            &CONTRACT
         };
     )*};
     ($($contracts:tt)*) => { helpers!(in "": $($contracts)*); };
@@ -304,6 +308,11 @@ helpers! {
     RESUMED(Frame) -> ANY, Throws;
 }
 
+// observing.h
+helpers! {
+    OBSERVE(Plain, Plain, Plain, Borrow) -> Nothing, Writes;
+}
+
 const LENGTH: Returns = Owned(Type::INT);
 
 // builtins.h
@@ -317,6 +326,14 @@ helpers! {
     BUILTIN_ORD(Borrow) -> Owned(Type::INT), ThrowsUnless(Type::STRING);
     BUILTIN_CHR(Borrow) -> STRING, ThrowsUnless(Type::INT);
     BUILTIN_SUBSTR(Borrow, Borrow, Borrow) -> STRING, Throws;
+    BUILTIN_REST_IS(Borrow, Borrow, Borrow) -> BOOL, Throws;
+    BUILTIN_SUBSTR_IS(Borrow, Borrow, Borrow, Borrow) -> BOOL, Throws;
+    BUILTIN_SUBSTR_TO_INT(Borrow, Borrow, Borrow) -> Owned(Type::INT), Throws;
+    BUILTIN_EXPLODE_AT(Borrow, Borrow, Borrow) -> Owned(Type::STRING.or(Type::NULL)), Throws;
+    BUILTIN_SPRINTF(Borrow, Borrow, Borrow, Borrow) -> STRING, ThrowsUnless(Type::SCALAR);
+    BUILTIN_IN_SET(Borrow, Borrow) -> FLAG, Pure;
+    BUILTIN_IN_WORDS(Borrow, Borrow, Borrow) -> BOOL, Throws;
+    BUILTIN_MICROTIME() -> Owned(Type::FLOAT), Writes;
     BUILTIN_SQRT(Borrow) -> Owned(Type::FLOAT), ThrowsUnless(Type::NUMBER);
     BUILTIN_FLOOR(Borrow) -> Owned(Type::FLOAT), ThrowsUnless(Type::NUMBER);
     BUILTIN_ABS(Borrow) -> Owned(Type::NUMBER), ThrowsUnless(Type::NUMBER);

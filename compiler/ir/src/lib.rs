@@ -18,6 +18,7 @@ mod function;
 pub mod helper;
 mod instruction;
 mod liveness;
+mod observations;
 mod ownership;
 mod text;
 mod tiers;
@@ -30,6 +31,7 @@ pub use function::{
 };
 pub use instruction::{Change, Instruction, Op, Operator, Site, Terminator};
 pub use liveness::Liveness;
+pub use observations::{Observations, Point};
 pub use ownership::Ownership;
 pub use tiers::{Checkpoint, Prospect, Tier};
 pub use verify::verify;

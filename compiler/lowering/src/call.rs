@@ -36,8 +36,10 @@ impl<'a> Lowerer<'a> {
         let (callee, signature, arguments, line) = match &call.kind {
             E::Call { name, arguments } => {
                 let name = self.namespace.function(name);
-                let builtin = self.builtin_call(&name, arguments, call);
-                return builtin.unwrap_or_else(|| self.function_call(&name, arguments, keeps_reference));
+                let as_written = |this: &mut Self| this.function_call(&name, arguments, keeps_reference);
+                let builtin =
+                    self.rewritten(call, as_written).or_else(|| self.builtin_call(&name, arguments, call));
+                return builtin.unwrap_or_else(|| as_written(self));
             }
             E::DynamicCall { callee, arguments } => {
                 let between = &self.source[callee.span.end as usize..];

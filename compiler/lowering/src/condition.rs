@@ -98,8 +98,8 @@ impl<'a> Lowerer<'a> {
             E::Variable(_) => (condition, [Type::ANY - Type::NULL - Type::FALSE, Type::ANY - Type::TRUE]),
             E::InstanceOf { value, .. } => (&**value, [Type::OBJECT, Type::ANY]),
             E::Isset(variables) if variables.len() == 1 => (&variables[0], exactly(Type::ANY - Type::NULL)),
-            E::Call { name, arguments } => {
-                let (subject, ty) = self.type_test_call(name, arguments)?;
+            E::Call { .. } => {
+                let (subject, ty) = self.type_test_call(condition)?;
                 (subject, exactly(ty))
             }
             E::Binary(operator @ (B::Identical | B::NotIdentical), left, right) => {

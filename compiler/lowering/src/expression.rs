@@ -52,6 +52,12 @@ impl<'a> Lowerer<'a> {
         {
             return Operand::Lasting(self.ir.constant(constant));
         }
+        let as_written = |this: &mut Self| this.by_kind(expression);
+        let rewritten = if is_call(expression) { None } else { self.rewritten(expression, as_written) };
+        rewritten.unwrap_or_else(|| as_written(self))
+    }
+
+    fn by_kind(&mut self, expression: &'a Expression) -> Operand {
         match &expression.kind {
             E::Variable(_)
             | E::VariableVariable(_)

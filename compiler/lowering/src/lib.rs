@@ -18,6 +18,8 @@ mod loops;
 mod operand;
 mod path;
 mod prospects;
+mod rewriting;
+mod rules;
 mod signature;
 mod statement;
 mod switch;
@@ -36,11 +38,7 @@ use exits::Scope;
 use labels::Labels;
 
 /// Fails, with the reason, on what the parser takes but this version of PHP does not.
-pub fn lower<'a>(
-    file: &'a Evaluator<'a>,
-    source: &'a [u8],
-    body: &'a Body<'a>,
-) -> Result<Function, Diagnostic> {
+pub fn lower<'a>(file: &'a Evaluator<'a>, body: &'a Body<'a>) -> Result<Function, Diagnostic> {
     let is_in_named_class = file.outline.certain_class(body).is_some_and(|class| class.name.is_some());
     let function = Function {
         name: file.outline.display_name(body),
@@ -51,7 +49,7 @@ pub fn lower<'a>(
     };
     let mut lowerer = Lowerer {
         file,
-        source,
+        source: file.source,
         body,
         ir: Builder::new(function),
         namespace: body.namespace.clone(),
@@ -89,8 +87,8 @@ impl<'a> Lowerer<'a> {
         let Some(function) = self.body.function else {
             self.top_level(self.file.outline.statements);
             self.ir.line = self.file.lines.line_count();
-            let one = self.ir.int(1);
-            return self.return_value(one);
+            let result = if self.file.outline.is_evaluated { self.ir.null() } else { self.ir.int(1) };
+            return self.return_value(result);
         };
         self.prologue(function);
         match &function.body {

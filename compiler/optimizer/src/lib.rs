@@ -6,12 +6,16 @@ mod borrowing;
 mod dead_code;
 mod fold;
 mod infer;
+mod observing;
 mod sites;
 mod speculation;
 mod ssa;
+mod undeclared;
 
+pub use observing::observe;
 use php_aot_ir::{Function, verify};
 pub use speculation::fast_versions;
+pub use undeclared::empty_undeclared;
 
 #[derive(Clone, Copy)]
 struct Pass {

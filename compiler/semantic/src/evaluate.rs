@@ -17,6 +17,7 @@ use crate::{ClassName, Constant, ConstantArray, Hint, Key, Namespace, Outline, P
 pub struct Evaluator<'a> {
     pub outline: &'a Outline<'a>,
     pub platform: &'a Platform,
+    pub source: &'a [u8],
     pub lines: &'a LineIndex,
     /// By the offset of each constant's name. An entry is `None` while it is worked out, which ends a cycle.
     class_constants: RefCell<HashMap<u32, Option<Constant>>>,
@@ -68,8 +69,13 @@ pub(crate) fn is_constant_expression(expression: &Expression) -> bool {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(outline: &'a Outline<'a>, platform: &'a Platform, lines: &'a LineIndex) -> Self {
-        Self { outline, platform, lines, class_constants: RefCell::default() }
+    pub fn new(
+        outline: &'a Outline<'a>,
+        platform: &'a Platform,
+        source: &'a [u8],
+        lines: &'a LineIndex,
+    ) -> Self {
+        Self { outline, platform, source, lines, class_constants: RefCell::default() }
     }
 
     pub fn evaluate(&self, expression: &Expression, body: &Body, namespace: &Namespace) -> Option<Constant> {

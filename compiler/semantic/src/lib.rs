@@ -3,6 +3,7 @@
 //! Everything here follows from one file and the platform, so editing a file never outdates another.
 
 mod constant;
+mod documented;
 mod evaluate;
 mod hints;
 mod likely;
@@ -12,6 +13,7 @@ mod platform;
 mod types;
 
 pub use constant::{Constant, ConstantArray, Key};
+pub use documented::{DocComment, Documented};
 pub use evaluate::Evaluator;
 pub use hints::Hint;
 pub use likely::DeclaredProperty;

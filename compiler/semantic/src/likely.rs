@@ -4,7 +4,7 @@ use php_aot_syntax::ast::{Bytes, Name};
 
 use crate::evaluate::Scope;
 use crate::outline::{Body, BodyId, Class};
-use crate::{ClassName, Constant, Evaluator, Hint, Namespace, Outline, Type};
+use crate::{ClassName, Constant, DocComment, Documented, Evaluator, Hint, Namespace, Outline, Type};
 
 /// With more, trying each would cost more than a call does.
 const MOST_NAMESAKES: usize = 8;
@@ -12,6 +12,7 @@ const MOST_NAMESAKES: usize = 8;
 pub struct DeclaredProperty {
     pub name: Bytes,
     pub hint: Option<Type>,
+    pub documented: Documented,
     pub default: Option<Constant>,
 }
 
@@ -49,7 +50,10 @@ impl<'a> Outline<'a> {
 
 impl Evaluator<'_> {
     pub fn likely_constant(&self, name: &Name, namespace: &Namespace) -> Option<Constant> {
-        let (value, namespace) = self.outline.constants.get(&namespace.constant(name).name)?;
+        let name = namespace.constant(name);
+        let Some((value, namespace)) = self.outline.constants.get(&name.name) else {
+            return self.platform.integer_constant(name.last_resort()).map(Constant::Int);
+        };
         self.value(value, Scope { namespace, body: None, class: None })
     }
 
@@ -70,6 +74,7 @@ impl Evaluator<'_> {
             properties.extend(declared.chain(promoted).map(|(name, hint, default)| DeclaredProperty {
                 name: name.text.clone(),
                 hint: hint.as_ref().map(|hint| Hint::of(Some(hint)).possible),
+                documented: DocComment::of_property(self.source, name.span.start).variable(),
                 default: default.as_ref().and_then(|default| self.value(default, Scope::of(class))),
             }));
         }

@@ -33,6 +33,8 @@ pub struct Outline<'a> {
     pub constants: HashMap<Bytes, (&'a Expression, Arc<Namespace>)>,
     /// Whether the file runs code of its own, and so is likely to hold the callers of what it declares.
     pub is_script: bool,
+    /// Whether it is the code of an `eval`, with an opening tag before it.
+    pub is_evaluated: bool,
     pub superglobals: IndexSet<&'a [u8]>,
     pub has_strict_types: bool,
     pub halt_offset: Option<u32>,
@@ -96,6 +98,8 @@ pub struct Class<'a> {
     pub name: Option<Bytes>,
     pub namespace: Arc<Namespace>,
     pub methods: Vec<BodyId>,
+    /// Whether it has a name, and Zend declares it only when its statement runs.
+    pub is_conditional: bool,
 }
 
 /// A part of a body that Zend has to see.
@@ -231,7 +235,13 @@ impl<'a> Survey<'a> {
         let id = self.outline.classes.len();
         let name = syntax.name.as_ref().map(|name| self.namespace.qualify(&name.text));
         self.outline.classes_by_name.extend(name.as_ref().map(|name| (name.to_ascii_lowercase(), id)));
-        self.outline.classes.push(Class { syntax, name, namespace: self.namespace.clone(), methods: vec![] });
+        self.outline.classes.push(Class {
+            syntax,
+            name,
+            namespace: self.namespace.clone(),
+            methods: vec![],
+            is_conditional: false,
+        });
         self.add_site(syntax.span, None);
         for method in syntax.methods.iter().filter(|method| method.body != ast::Body::Abstract) {
             let body = self.add_body(method, BodyKind::Method, Some(id));
@@ -286,6 +296,7 @@ impl<'a> Visitor<'a> for Survey<'a> {
             }
             StatementKind::Class(class) => {
                 let class = self.add_class(class);
+                self.outline.classes[class].is_conditional = true;
                 self.declare(Declaration::Class { class, is_top_level: false });
             }
             StatementKind::Use(imports) => {

@@ -73,6 +73,10 @@ impl Type {
         Self(self.0 | other.0)
     }
 
+    pub fn of_tags(tags: u32) -> Self {
+        Self((tags & !ZEND_INTEGER).into()) | Self::INT.when(tags & ZEND_INTEGER != 0)
+    }
+
     pub fn of_bool(value: bool) -> Self {
         if value { Self::TRUE } else { Self::FALSE }
     }

@@ -1,6 +1,8 @@
 // What the program's host (main, the SAPI, the bundle) needs in order to run compiled code.
 #pragma once
 
+#include <cstdio>
+
 namespace php {
 
 // One compiled PHP file. Generated code defines it as `extern "C" const php::Unit SYMBOL`.
@@ -14,6 +16,9 @@ void start_engine();
 
 // Call it before each compilation of the unit's skeleton.
 void load_unit(const Unit& unit);
+
+// A line for each point that has been observed: its three numbers, the tags that it has seen, and how often.
+void write_observations(FILE* file);
 
 // With PHP_AOT_STATS=1, lists on stderr the code that ran on the VM. Call it after request shutdown.
 void report_statistics();

@@ -11,6 +11,7 @@
 #include "declarations.h"
 #include "generators.h"
 #include "iteration.h"
+#include "observing.h"
 #include "parts.h"
 #include "properties.h"
 #include "shortcuts.h"

@@ -6,6 +6,7 @@
 #include "executable.h"
 #include "sapi.h"
 #include "skeletons.h"
+#include "training.h"
 
 extern "C" int php_cli_main(int argc, char** argv);
 
@@ -51,6 +52,7 @@ int run(int argc, char** argv) {
     run_script(script.c_str());
     int status = finish_request();
     report_statistics();
+    keep_observations();
     finish_module();
     return status;
 }

@@ -53,6 +53,14 @@ struct Entry {
     const Script* script;
 };
 
+// Code that a training run compiled, and that is no file of the program's. It is known by its text.
+struct GeneratedCode {
+    // For an `eval`, this and the skeleton lack the opening tag.
+    Text text;
+    std::uint64_t is_evaluated;
+    const Script* script;
+};
+
 struct Program {
     Text entry_script;
     // Empty if the program is static, and so its own interpreter.
@@ -61,6 +69,9 @@ struct Program {
     Text ini;
     // Sorted by path. The folders above each entry are entries too.
     List<Entry> entries;
+    List<GeneratedCode> generated;
+    // Empty unless the program is built for training.
+    Text training_folder;
     std::uint64_t is_published;
     // Whether PHP_AOT_INI counts.
     std::uint64_t allows_overrides;

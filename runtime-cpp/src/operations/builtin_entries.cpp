@@ -2,17 +2,13 @@
 
 #include <php-aot/builtins.h>
 
-#include <string_view>
 #include <utility>
 
 #include "keys.h"
+#include "text.h"
 
 namespace php {
 namespace {
-
-using Text = std::string_view;
-
-Text text_of(Value string) { return {ZSTR_VAL(string.string), ZSTR_LEN(string.string)}; }
 
 // `compute` gets the arguments if they have these tags, and may still refuse by giving undefined. It must not throw.
 template <auto compute, uint32_t... tags>

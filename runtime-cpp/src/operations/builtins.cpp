@@ -1,6 +1,8 @@
 #include <php-aot/builtins.h>
 #include <php-aot/calls.h>
 
+#include <sys/time.h>
+
 #include <initializer_list>
 
 #include "../engine/step.h"
@@ -8,45 +10,58 @@
 
 namespace php {
 
-Value builtin_call(const char* name, Value first, Value second, Value third) {
-    CallSpace<3> call(EG(current_execute_data));
+// It heeds no interrupt, since some callers know that the function cannot throw.
+Value builtin_call(const char* name, Value first, Value second, Value third, Value fourth) {
+    CallSpace<4> call(EG(current_execute_data));
     uint32_t count = 0;
-    for (Value argument : {first, second, third}) {
+    for (Value argument : {first, second, third, fourth}) {
         if (argument) call.slots[count++] = copy(argument);
     }
     auto* function = static_cast<zend_function*>(zend_hash_str_find_ptr(EG(function_table), name, strlen(name)));
-    return invoke(&call.frame, {function, nullptr, 0, call_internal}, count);
+    prepare(&call.frame, {function, nullptr, 0, nullptr}, count);
+    Value result = null;
+    EG(current_execute_data) = &call.frame;
+    function->internal_function.handler(&call.frame, zval_at(result));
+    unlink(&call.frame);
+    for (uint32_t index = 0; index < count; ++index) release(call.slots[index]);
+    return unless_thrown(Value{{result.lval}, uint32_t(result.type)});
 }
 
 Value builtin_strlen_slowly(Value text, bool is_call) {
-    return is_call ? builtin_call("strlen", text, undefined, undefined) : Step(ZEND_STRLEN).borrow(Step::first, text).value();
+    return is_call ? builtin_call("strlen", text) : Step(ZEND_STRLEN).borrow(Step::first, text).value();
 }
 
 Value builtin_count_slowly(Value list, bool is_call, bool is_sizeof) {
-    if (is_call) return builtin_call(is_sizeof ? "sizeof" : "count", list, undefined, undefined);
+    if (is_call) return builtin_call(is_sizeof ? "sizeof" : "count", list);
     return Step(ZEND_COUNT, is_sizeof).borrow(Step::first, list).value();
 }
 
 Value builtin_array_key_exists(Value key_value, Value array, bool is_call) {
     Key key(key_value);
     if (tag(array) == IS_ARRAY && key.is_plain) return boolean(key.find(array.array));
-    if (is_call) return builtin_call("array_key_exists", key_value, array, undefined);
+    if (is_call) return builtin_call("array_key_exists", key_value, array);
     return Step(ZEND_ARRAY_KEY_EXISTS).borrow(Step::first, key_value).borrow(Step::second, array).value();
 }
 
 Value builtin_get_class(Value object, bool is_call) {
     if (tag(object) == IS_OBJECT) return copy(value_of(object.object->ce->name));
-    return is_call ? builtin_call("get_class", object, undefined, undefined) : Step(ZEND_GET_CLASS).borrow(Step::first, object).value();
+    return is_call ? builtin_call("get_class", object) : Step(ZEND_GET_CLASS).borrow(Step::first, object).value();
 }
 
-Value builtin_substr(Value text, Value offset, Value length) {
-    if (tag(text) != IS_STRING || offset.type != IS_LONG || !is_type(length, may_be_int | may_be_null)) {
-        return builtin_call("substr", text, offset, length.type == IS_NULL ? undefined : length);
-    }
-    zend_long size = ZSTR_LEN(text.string);
-    zend_long start = offset.lval < 0 ? MAX(size + offset.lval, 0) : MIN(offset.lval, size), rest = size - start;
-    zend_long taken = length.type == IS_NULL ? rest : length.lval < 0 ? MAX(rest + length.lval, 0) : MIN(length.lval, rest);
-    return taken == size ? copy(text) : value_of(zend_string_init_fast(ZSTR_VAL(text.string) + start, taken));
+bool builtin_in_set(Value value, Value set) {
+    Key key(value);
+    // A string that would be an integer as a key is not among the elements.
+    return key.is_plain && (key.name || value.type == IS_LONG) && key.find(set.array);
+}
+
+Value builtin_in_words(Value value, Value list, Value set) {
+    return tag(value) == IS_STRING ? boolean(builtin_in_set(value, set)) : builtin_call("in_array", value, list);
+}
+
+Value builtin_microtime() {
+    timeval now;
+    gettimeofday(&now, nullptr);
+    return real(now.tv_sec + now.tv_usec / 1e6);
 }
 
 }  // namespace php

@@ -1,6 +1,7 @@
 #include <php-aot/operators.h>
 
 #include "../engine/step.h"
+#include "text.h"
 
 namespace php {
 namespace {
@@ -49,8 +50,9 @@ Value concat(Value left, Value right) {
         return append(left, ZSTR_VAL(right.string), ZSTR_LEN(right.string));
     }
     if (tag(left) == IS_STRING && right.type == IS_LONG) {
-        char digits[MAX_LENGTH_OF_LONG + 1], *end = digits + MAX_LENGTH_OF_LONG, *start = zend_print_long_to_buf(end, right.lval);
-        return append(left, start, end - start);
+        Digits digits;
+        Text added = digits.of(right.lval);
+        return append(left, added.data(), added.size());
     }
     Value result = undefined;
     concat_function(zval_at(result), zval_at(left), zval_at(right));

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use php_aot_toolchain::ZendProblem;
 
+use crate::selection::{Origin, Script};
+use crate::training::OPENING_TAG;
 use crate::tree::{Kind, Node};
 use crate::units::Native;
 
@@ -19,6 +21,9 @@ pub struct Contents<'a> {
     pub nodes: BTreeMap<PathBuf, Node>,
     /// The compiled files, each with its skeleton.
     pub scripts: BTreeMap<PathBuf, (&'a Native, Vec<u8>)>,
+    pub generated: Vec<(&'a Script, &'a Native, Vec<u8>)>,
+    /// Empty unless the program is built for training.
+    pub training_folder: PathBuf,
     pub entry: PathBuf,
     /// Empty for a program that is its own interpreter.
     pub php_binary: PathBuf,
@@ -65,11 +70,19 @@ impl Bundle {
             })
             .collect();
 
+        let generated = contents
+            .generated
+            .iter()
+            .map(|(script, native, skeleton)| bundle.generated(script, native, skeleton));
+        let generated: Vec<_> = generated.collect();
+
         let fields = [
             bundle.path(&contents.entry),
             bundle.path(&contents.php_binary),
             bundle.text(contents.ini.as_bytes()),
             bundle.list(&entries),
+            bundle.list(&generated),
+            bundle.path(&contents.training_folder),
             u8::from(contents.is_published).to_string(),
             u8::from(contents.allows_overrides).to_string(),
         ];
@@ -116,6 +129,17 @@ impl Bundle {
         let (early, late) = (self.warnings(&native.early_warnings), self.warnings(&native.late_warnings));
         let row = format!("{}, {}, {early}, {late}", native.symbol, self.text(skeleton));
         self.table(&[row])
+    }
+
+    fn generated(&mut self, script: &Script, native: &Native, skeleton: &[u8]) -> String {
+        let is_evaluated = script.origin == Origin::Generated { is_evaluated: true };
+        let start = if is_evaluated { OPENING_TAG.len() } else { 0 };
+        format!(
+            "{}, {}, {}",
+            self.text(&script.text[start..]),
+            u8::from(is_evaluated),
+            self.script(native, &skeleton[start..])
+        )
     }
 
     fn warnings(&mut self, warnings: &[ZendProblem]) -> String {

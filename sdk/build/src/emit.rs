@@ -34,9 +34,9 @@ pub(crate) fn write(context: &Context, translator: &Translator, units: &[Unit]) 
     }
     let folder = |kind: Emit| context.request.emit_folder.join(kind.name());
     kinds.iter().try_for_each(|&kind| files::remove(&folder(kind)))?;
-    let (platform, options) =
-        (translator.platform()?, Options { emit_ir: kinds.contains(&Emit::Ir), ..translator.options() });
+    let platform = translator.platform()?;
     units.par_iter().filter(|unit| unit.native().is_some()).try_for_each(|unit| {
+        let options = Options { emit_ir: kinds.contains(&Emit::Ir), ..translator.options(unit.script) };
         let Ok(compiled) = units::compile(unit.script, &platform, &options)? else { return Ok(()) };
         // A file from outside the project still goes inside the folder.
         let name = unit.script.name.replace("../", "__/");

@@ -7,6 +7,7 @@
 mod bundle;
 mod emit;
 mod extensions;
+mod heat;
 mod objects;
 mod publish;
 mod report;
@@ -14,29 +15,36 @@ mod roots;
 mod selection;
 mod settings;
 mod survey;
+mod timings;
+mod training;
 mod tree;
 mod units;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use php_aot_manifest::{Project, Runtime};
 use php_aot_packs::PackId;
 use php_aot_support::{Failure, Reporter, files};
-use php_aot_toolchain::{Bucket, Cache, Choice, Key, Link, Linkage, Stamp, Toolchain, choose_series};
+use php_aot_toolchain::{
+    Bucket, Cache, Choice, Effort, Key, Link, Linkage, Mode, Stamp, Toolchain, choose_series,
+};
 
 pub use emit::Emit;
-pub use php_aot_toolchain::Mode;
 pub use publish::Publication;
 pub use report::Report;
+pub use training::train;
 
 use crate::bundle::{Bundle, Contents};
 use crate::extensions::Wishes;
 use crate::publish::archive::Archive;
 use crate::roots::Roots;
+use crate::selection::Origin;
 use crate::settings::Settings;
 use crate::survey::Surveyor;
+use crate::timings::Timings;
+use crate::training::Profile;
 use crate::tree::{Kind, Tree};
 use crate::units::{Translator, Unit};
 
@@ -46,8 +54,12 @@ pub struct Request<'a> {
     /// This and the other paths are absolute.
     pub entry: PathBuf,
     pub output: PathBuf,
-    pub mode: Mode,
-    /// By default, one for each core.
+    pub optimize: bool,
+    pub sanitize: bool,
+    /// Where training keeps what it learns. An optimised build uses it, if it is there.
+    pub profile: PathBuf,
+    pub shows_timings: bool,
+    /// By default the manifest's, or else one for each core.
     pub jobs: Option<usize>,
     pub deny_bytecode: bool,
     pub report: Option<PathBuf>,
@@ -67,28 +79,72 @@ impl Request<'_> {
         let archive = self.publication.as_ref().and_then(|publication| publication.archive.clone());
         let checksum = archive.as_ref().map(|archive| archive.with_added_extension("sha256"));
         let written = self.publication.as_ref().map(|_| self.output.with_added_extension("d"));
-        [Some(self.output.clone()), self.report.clone(), written, archive, checksum]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            Some(self.output.clone()),
+            Some(self.profile.clone()),
+            self.report.clone(),
+            written,
+            archive,
+            checksum,
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     fn in_thread_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0));
+        let jobs = self.jobs.or_else(|| Some(self.project?.manifest.build.jobs?.get()));
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0));
         threads.stack_size(php_aot_syntax::STACK_SIZE).build()?.install(work)
+    }
+}
+
+/// What a build is for.
+#[derive(Clone, Copy)]
+enum Stage<'a> {
+    /// The first of training, whose program reports to this folder.
+    Observing(&'a Path),
+    /// The second, with what the first has learnt.
+    Counting(&'a Profile),
+    Final(Option<&'a Profile>),
+}
+
+impl<'a> Stage<'a> {
+    fn profile(self) -> Option<&'a Profile> {
+        match self {
+            Self::Observing(_) => None,
+            Self::Counting(profile) => Some(profile),
+            Self::Final(profile) => profile,
+        }
     }
 }
 
 /// What every step is given.
 struct Context<'a> {
     request: &'a Request<'a>,
+    stage: Stage<'a>,
+    output: &'a Path,
+    /// For the code that is not cold.
+    mode: Mode,
     toolchain: Toolchain<'a>,
     reporter: &'a dyn Reporter,
+    timings: Timings,
     /// Stands for this version of the compiler in cache keys.
     tool: Stamp,
 }
 
+struct Built {
+    report: Report,
+    /// Those of the compiled files, by the compiler's keys.
+    names: HashMap<u64, String>,
+}
+
 pub fn build(request: &Request, reporter: &dyn Reporter) -> Result<Report> {
+    let profile = if request.optimize { Profile::load(&request.profile)? } else { None };
+    Ok(run(request, Stage::Final(profile.as_ref()), &request.output, reporter)?.report)
+}
+
+fn run(request: &Request, stage: Stage, output: &Path, reporter: &dyn Reporter) -> Result<Built> {
     request.in_thread_pool(|| {
         let runtime = request.project.map(|project| project.manifest.runtime.clone()).unwrap_or_default();
         let choice = match &request.publication {
@@ -97,13 +153,36 @@ pub fn build(request: &Request, reporter: &dyn Reporter) -> Result<Report> {
             }
             None => Choice::for_building(&Cache::of_user()?, runtime.php.as_deref())?,
         };
-        let mut tree = Tree::new(request)?;
-        let roots = Roots::gather(request, &mut tree)?;
+        let (mut tree, timings) = (Tree::new(request)?, Timings::default());
+        let roots = timings.steps.time("gather the files", || Roots::gather(request, &mut tree))?;
         let wishes = Wishes::new(&runtime, &roots.extensions, &choice)?;
-        let toolchain = Toolchain::new(choice, &wishes.certain(), reporter)?;
-        let context = Context { request, toolchain, reporter, tool: Stamp::of(std::env::current_exe()?) };
-        run_steps(&context, &runtime, &wishes, &roots, tree)
+        let mut toolchain =
+            timings.steps.time("get PHP ready", || Toolchain::new(choice, &wishes.certain(), reporter))?;
+        let optimizes = request.optimize && !matches!(stage, Stage::Observing(_));
+        request.project.map_or(Ok(()), |project| tune(&mut toolchain, project, optimizes))?;
+
+        let mode =
+            Mode { effort: if optimizes { Effort::Full } else { Effort::None }, sanitize: request.sanitize };
+        let tool = Stamp::of(std::env::current_exe()?);
+        let context = Context { request, stage, output, mode, toolchain, reporter, timings, tool };
+        let built = run_steps(&context, &runtime, &wishes, &roots, tree)?;
+        if request.shows_timings {
+            context.timings.show(reporter);
+        }
+        Ok(built)
     })
+}
+
+fn tune(toolchain: &mut Toolchain, project: &Project, optimizes: bool) -> Result<()> {
+    let (build, release) = (&project.manifest.build, &project.manifest.profile.release);
+    if let Some(wrapper) = &build.wrapper {
+        let from_project = wrapper.contains('/').then(|| project.root.join(wrapper));
+        toolchain.run_compiler_through(from_project.as_deref().and_then(Path::to_str).unwrap_or(wrapper))?;
+    }
+    if optimizes && release.lto {
+        toolchain.optimize_when_linking();
+    }
+    release.target_cpu.iter().filter(|_| optimizes).try_for_each(|name| toolchain.target_cpu(name))
 }
 
 /// The files that a published program would carry, by their paths in it. No pack is needed for this.
@@ -124,14 +203,27 @@ fn run_steps(
     wishes: &Wishes,
     roots: &Roots,
     mut tree: Tree,
-) -> Result<Report> {
-    let Context { request, toolchain, .. } = context;
-    let scripts = selection::select(request, roots, &Surveyor::new(Some(context), &roots.entry), &mut tree)?;
+) -> Result<Built> {
+    let Context { request, toolchain, stage, timings: Timings { steps, .. }, .. } = context;
+    let surveyor = Surveyor::new(Some(context), &roots.entry);
+    let mut scripts =
+        steps.time("choose the code", || selection::select(request, roots, &surveyor, &mut tree))?;
     let settings = Settings::new(&toolchain.pack, runtime, wishes.resolve(&toolchain.pack, &scripts))?;
     extensions::warn_of_lacking(&scripts, &settings.extensions, context.reporter);
     toolchain.provide(&settings.extensions)?;
+    if context.mode.effort == Effort::Full {
+        heat::cool_unused(&mut scripts, stage.profile());
+    }
+    // Generated code is known by its text, which the program would have to carry.
+    scripts.extend(
+        stage
+            .profile()
+            .filter(|_| !request.strips_sources())
+            .into_iter()
+            .flat_map(Profile::generated_scripts),
+    );
     let translator = Translator::new(context, &settings)?;
-    let units = translator.translate(&scripts)?;
+    let units = steps.time("translate PHP to C++", || translator.translate(&scripts))?;
 
     let report = Report::new(&units);
     if let Some(path) = &request.report {
@@ -150,16 +242,18 @@ fn run_steps(
         contents = publication.rearrange(contents, &tree, &units, roots, context.reporter);
         contents.allows_overrides = runtime.ini_from_environment;
     }
-    let mut link = toolchain.start_link(request.mode, &settings.extensions)?;
-    link.is_final = contents.is_published;
-    link.inputs.extend(objects::compile(context, &units)?);
-    link_if_changed(context, link, &Bundle::new(&contents))?;
+    let mut link =
+        steps.time("compile the runtime", || toolchain.start_link(context.mode, &settings.extensions))?;
+    (link.is_final, link.counts_branches) = (contents.is_published, matches!(stage, Stage::Counting(_)));
+    link.inputs.extend(steps.time("compile the C++", || objects::compile(context, &units))?);
+    steps.time("link", || link_if_changed(context, link, &Bundle::new(&contents)))?;
 
     let archive = request.publication.as_ref().and_then(|publication| publication.archive.as_ref());
     if let Some((archive, pack)) = archive.zip(toolchain.pack.as_static()) {
-        Archive::of_licences(pack, &settings.extensions, roots, &tree)?.write(&request.output, archive)?;
+        Archive::of_licences(pack, &settings.extensions, roots, &tree)?.write(context.output, archive)?;
     }
-    Ok(report)
+    let names = units.iter().filter_map(|unit| Some((unit.native()?.key, unit.script.name.clone())));
+    Ok(Built { report, names: names.collect() })
 }
 
 fn contents<'a>(
@@ -169,21 +263,36 @@ fn contents<'a>(
     roots: &Roots,
     settings: &Settings,
 ) -> Result<Contents<'a>> {
-    let mut scripts = BTreeMap::new();
+    let (mut scripts, mut generated) = (BTreeMap::new(), Vec::new());
     for (unit, native) in units.iter().filter_map(|unit| Some((unit, unit.native()?))) {
         let skeleton = fs_err::read(context.toolchain.cache.path(Bucket::Texts, &native.skeleton))?;
-        scripts.insert(unit.script.path.clone(), (native, skeleton));
+        match unit.script.origin {
+            Origin::File => _ = scripts.insert(unit.script.path.clone(), (native, skeleton)),
+            Origin::Generated { .. } => generated.push((unit.script, native, skeleton)),
+        }
     }
     let php_binary = match &context.toolchain.pack.linkage {
         Linkage::Shared { php, .. } => php.clone(),
         Linkage::Static(_) => PathBuf::new(),
     };
     let (nodes, entry, ini) = (tree.nodes.clone(), roots.entry.clone(), settings.ini());
-    Ok(Contents { nodes, scripts, entry, php_binary, ini, is_published: false, allows_overrides: true })
+    let training_folder =
+        if let Stage::Observing(folder) = context.stage { folder.into() } else { PathBuf::new() };
+    Ok(Contents {
+        nodes,
+        scripts,
+        generated,
+        training_folder,
+        entry,
+        php_binary,
+        ini,
+        is_published: false,
+        allows_overrides: true,
+    })
 }
 
 fn link_if_changed(context: &Context, mut link: Link, bundle: &Bundle) -> Result<()> {
-    let (output, cache) = (&context.request.output, &context.toolchain.cache);
+    let (output, cache) = (context.output, &context.toolchain.cache);
     let (place, content) = (Key::of(output), Key::of((&context.tool, &link, bundle)));
     if cache.load(Bucket::Links, &place) == Some((content.clone(), Stamp::of(output))) {
         return Ok(());

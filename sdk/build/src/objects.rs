@@ -1,17 +1,17 @@
 //! Generated C++ to objects. Starting the C++ compiler costs as much as a small file does, so neighbouring
 //! files share an object.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use php_aot_support::Failure;
-use php_aot_toolchain::{Bucket, Cache, Key, Rejected};
+use php_aot_toolchain::{Branches, Bucket, Cache, Effort, Key, Mode, Rejected};
 use rayon::prelude::*;
 
-use crate::Context;
 use crate::selection::Script;
 use crate::units::{Native, OUR_FAULT, Unit};
+use crate::{Context, Stage};
 
 /// How much C++ goes into one object. A project's own files change often, and dependencies seldom.
 const OWN_GROUP_BYTES: usize = 60_000;
@@ -23,51 +23,107 @@ const FIXED_BOUNDARY_ODDS: u32 = 16;
 
 type Member<'a> = (&'a Script, &'a Native);
 
+struct Job<'a> {
+    members: Vec<Member<'a>>,
+    mode: Mode,
+    /// The C++ compiler's profile.
+    counts: Option<Vec<u8>>,
+    is_counted: bool,
+}
+
+impl<'a> Job<'a> {
+    fn new(context: &Context, members: Vec<Member<'a>>) -> Result<Self> {
+        let is_cold = members[0].0.is_cold;
+        let mode = if is_cold { Mode { effort: Effort::Small, ..context.mode } } else { context.mode };
+        let mut job = Self {
+            members,
+            mode,
+            counts: None,
+            is_counted: !is_cold && matches!(context.stage, Stage::Counting(_)),
+        };
+        if let (false, Stage::Final(Some(profile))) = (is_cold, context.stage) {
+            job.counts = profile.branches(&Key::of(job.texts()))?;
+        }
+        Ok(job)
+    }
+
+    fn texts(&self) -> Vec<&'a Key> {
+        self.members.iter().map(|(_, native)| &native.cpp).collect()
+    }
+
+    fn branches(&self) -> Branches<'_> {
+        self.counts
+            .as_deref()
+            .map_or(if self.is_counted { Branches::Counted } else { Branches::Unknown }, Branches::Known)
+    }
+
+    fn name(&self) -> String {
+        let first = &self.members[0].0.name;
+        if self.members.len() == 1 {
+            first.clone()
+        } else {
+            format!("{first} and {} more", self.members.len() - 1)
+        }
+    }
+
+    /// In proportion to the time that it takes.
+    fn weight(&self) -> usize {
+        let size: usize = self.members.iter().map(|(_, native)| native.cpp_size).sum();
+        if self.mode.effort == Effort::Full { 4 * size } else { size }
+    }
+}
+
 pub(crate) fn compile(context: &Context, units: &[Unit]) -> Result<Vec<PathBuf>> {
-    let (toolchain, mode) = (&context.toolchain, context.request.mode);
-    let prelude_key = toolchain.prelude_key(mode);
-    let groups = group(units);
-    let object_of = |group: &Vec<Member>| {
-        toolchain.cache.path(Bucket::Objects, &Key::of((&prelude_key, texts(group)))).with_extension("o")
+    let toolchain = &context.toolchain;
+    let jobs: Vec<_> =
+        group(units).into_iter().map(|members| Job::new(context, members)).collect::<Result<_>>()?;
+    let mut prelude_keys = HashMap::new();
+    let mut object_of = |job: &Job| {
+        let prelude =
+            &*prelude_keys.entry(job.mode.effort).or_insert_with(|| toolchain.prelude_key(job.mode));
+        toolchain
+            .cache
+            .path(Bucket::Objects, &Key::of((prelude, job.texts(), job.branches())))
+            .with_extension("o")
     };
-    let objects: Vec<_> = groups.iter().map(object_of).collect();
-    let mut missing: Vec<_> = groups.iter().zip(&objects).filter(|(_, object)| !object.exists()).collect();
+    let objects: Vec<_> = jobs.iter().map(&mut object_of).collect();
+    let mut missing: Vec<_> = jobs.iter().zip(&objects).filter(|(_, object)| !object.exists()).collect();
     if missing.is_empty() {
         return Ok(objects);
     }
 
-    let prelude = toolchain.prelude(mode)?;
-    let program = context.request.output.file_name().unwrap_or_default().to_string_lossy();
-    let owners: BTreeSet<_> = missing.iter().map(|(group, _)| group[0].0.package.as_deref()).collect();
+    let program = context.output.file_name().unwrap_or_default().to_string_lossy();
+    let owners: BTreeSet<_> = missing.iter().map(|(job, _)| job.members[0].0.package.as_deref()).collect();
     for owner in owners.iter().flatten().chain(owners.contains(&None).then_some(&&*program)) {
         context.reporter.status("Compiling", owner);
     }
     let progress = context.reporter.progress("Building", missing.len() as u64);
     // With the largest first, no core is left alone with one at the end.
-    missing.sort_by_key(|(group, _)| std::cmp::Reverse(group.iter().map(|it| it.1.cpp_size).sum::<usize>()));
-    missing.into_iter().par_bridge().try_for_each(|(group, object)| {
-        let compiled = Cache::ensure(object, |made| toolchain.compile(mode, &prelude, &texts(group), made));
-        progress.advance(&group[0].0.name);
-        compiled
-            .map_err(|error| error.downcast().map_or_else(|other| other, |said| blame(&said, group).into()))
+    missing.sort_by_key(|(job, _)| std::cmp::Reverse(job.weight()));
+    missing.into_iter().par_bridge().try_for_each(|(job, object)| {
+        let make = |made: &Path| toolchain.compile(job.mode, &job.texts(), job.branches(), made);
+        let compiled = context.timings.objects.time(job.name(), || Cache::ensure(object, make));
+        progress.advance(&job.members[0].0.name);
+        compiled.map_err(|error| {
+            error.downcast().map_or_else(|other| other, |said| blame(&said, &job.members).into())
+        })
     })?;
     Ok(objects)
 }
 
-fn texts<'a>(group: &[Member<'a>]) -> Vec<&'a Key> {
-    group.iter().map(|(_, native)| &native.cpp).collect()
-}
-
 /// A group never spans packages, so that projects with the same dependency share its objects.
 fn group<'a>(units: &'a [Unit]) -> Vec<Vec<Member<'a>>> {
+    let mut members: Vec<_> = units.iter().filter_map(|unit| Some((unit.script, unit.native()?))).collect();
+    members.sort_by_key(|(script, _)| script.is_cold);
     let mut groups: Vec<Vec<Member>> = Vec::new();
     let mut size = 0;
-    for (script, native) in units.iter().filter_map(|unit| Some((unit.script, unit.native()?))) {
+    for (script, native) in members {
         let limit = if script.package.is_some() { DEPENDENCY_GROUP_BYTES } else { OWN_GROUP_BYTES };
         size += native.cpp_size;
         let may_join = size <= limit && !Key::of(&script.name).is_one_in(FIXED_BOUNDARY_ODDS);
+        let is_alike = |other: &Script| (&other.package, other.is_cold) == (&script.package, script.is_cold);
         match groups.last_mut() {
-            Some(last) if may_join && last[0].0.package == script.package => last.push((script, native)),
+            Some(last) if may_join && is_alike(last[0].0) => last.push((script, native)),
             _ => {
                 groups.push(vec![(script, native)]);
                 size = native.cpp_size;

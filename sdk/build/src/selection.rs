@@ -13,7 +13,17 @@ use crate::roots::Roots;
 use crate::survey::{Survey, Surveyor};
 use crate::tree::Tree;
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    File,
+    /// Code that a training run has included or evaluated. Its path is made up.
+    Generated { is_evaluated: bool },
+}
+
+#[derive(Default)]
 pub struct Script {
+    pub origin: Origin,
     /// Absolute and real.
     pub path: PathBuf,
     /// The path from the project's folder, or from the lone script's.
@@ -23,6 +33,7 @@ pub struct Script {
     pub package: Option<String>,
     /// Whether an error in the file fails the build.
     pub is_required: bool,
+    pub is_cold: bool,
     pub survey: Survey,
 }
 
@@ -43,6 +54,7 @@ pub fn select(request: &Request, roots: &Roots, surveyor: &Surveyor, tree: &mut 
                 survey: surveyor.survey(&path, &text)?,
                 path,
                 text,
+                ..Script::default()
             })
         };
         let found: Vec<_> = std::mem::take(&mut fresh).into_par_iter().map(read).collect::<Result<_>>()?;

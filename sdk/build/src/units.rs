@@ -3,16 +3,16 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Context as _, Result};
-use php_aot_compiler::{Options, Platform};
+use php_aot_compiler::{Aim, Options, Platform};
 use php_aot_diagnostics::{Diagnostic, LineIndex, Span};
 use php_aot_support::{Failure, SourceProblem};
-use php_aot_toolchain::{Bucket, Inspector, Key, ZendProblem};
+use php_aot_toolchain::{Bucket, Effort, Inspector, Key, ZendProblem};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Context;
-use crate::selection::Script;
+use crate::selection::{Origin, Script};
 use crate::settings::Settings;
+use crate::{Context, Stage};
 
 pub const OUR_FAULT: &str = "this is a fault of php-aot, not of the PHP code; please report it";
 
@@ -44,6 +44,7 @@ pub enum Outcome {
 
 #[derive(Serialize, Deserialize)]
 pub struct Native {
+    pub key: u64,
     pub symbol: String,
     /// This and `skeleton` are in the cache's texts.
     pub cpp: Key,
@@ -74,8 +75,17 @@ impl<'a> Translator<'a> {
         Ok(Self { context, settings, inspector: settings.inspector(&context.toolchain)? })
     }
 
-    pub fn options(&self) -> Options {
-        Options { emit_ir: false, speculate: self.context.request.mode.optimize }
+    pub fn options(&self, script: &Script) -> Options<'a> {
+        let aim = match self.context.stage {
+            Stage::Observing(_) => Aim::Training,
+            _ if script.is_cold || self.context.mode.effort != Effort::Full => Aim::Size,
+            stage => Aim::Speed(stage.profile().and_then(|profile| profile.observations(script))),
+        };
+        Options {
+            emit_ir: false,
+            aim,
+            is_evaluated: script.origin == Origin::Generated { is_evaluated: true },
+        }
     }
 
     pub fn platform(&self) -> Result<Platform> {
@@ -92,8 +102,8 @@ impl<'a> Translator<'a> {
 
     pub fn translate<'s>(&self, scripts: &'s [Script]) -> Result<Vec<Unit<'s>>> {
         let cache = &self.context.toolchain.cache;
-        let shared = Key::of((&self.context.tool, &self.inspector, self.options().speculate));
-        let key = |script: &Script| Key::of((&shared, &script.name, &script.text));
+        let shared = Key::of((&self.context.tool, &self.inspector));
+        let key = |script: &Script| Key::of((&shared, &script.name, &script.text, self.options(script)));
         let (mut units, fresh): (Vec<_>, Vec<_>) =
             scripts.par_iter().partition_map(|script| match cache.load(Bucket::Units, &key(script)) {
                 Some(outcome) => rayon::iter::Either::Left(Unit { script, outcome }),
@@ -113,6 +123,10 @@ impl<'a> Translator<'a> {
             units.extend(fresh.into_par_iter().zip(problems?).map(translate).collect::<Result<Vec<_>>>()?);
             units.sort_by(|left, right| left.script.path.cmp(&right.script.path));
         }
+        // Generated code that cannot be compiled runs as it did before training.
+        let is_whole =
+            |native: &Native| native.functions.iter().all(|function| function.bytecode_reason.is_none());
+        units.retain(|unit| unit.script.origin == Origin::File || unit.native().is_some_and(is_whole));
         self.show_problems(&units)?;
         Ok(units)
     }
@@ -124,7 +138,7 @@ impl<'a> Translator<'a> {
         if let Some(reason) = self.unsupported_setting(script) {
             return Ok(Outcome::Bytecode { reason: reason.into(), line: 1 });
         }
-        let unit = match compile(script, platform, &self.options())? {
+        let unit = match compile(script, platform, &self.options(script))? {
             Ok(unit) => unit,
             Err(diagnostics) => {
                 let first = diagnostics.first().context("the compiler failed and gave no reason")?;
@@ -144,6 +158,7 @@ impl<'a> Translator<'a> {
         });
         let cache = &self.context.toolchain.cache;
         Ok(Outcome::Native(Native {
+            key: php_aot_compiler::key(&script.name, &script.text),
             symbol: unit.symbol,
             cpp: cache.store_text(unit.cpp.as_bytes())?,
             cpp_size: unit.cpp.len(),

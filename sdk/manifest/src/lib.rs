@@ -18,7 +18,7 @@ pub use composer::{Autoload, Description, Links, OneOrMany};
 pub use config::{Config, composer_home};
 pub use document::{Document, Format, MAX_MANIFEST_BYTES};
 pub use project::{Manifest, Project};
-pub use settings::{Embed, IniValue, Program, Runtime};
+pub use settings::{Build, Embed, IniValue, Profiles, Program, ReleaseProfile, Runtime};
 
 /// A JSON object that keeps its keys in order.
 pub type Object = serde_json::Map<String, serde_json::Value>;

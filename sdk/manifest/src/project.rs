@@ -7,7 +7,9 @@ use php_aot_diagnostics::Diagnostic;
 use php_aot_support::{Failure, SourceProblem, nearest, variable};
 
 use crate::toml::{self, TomlManifest};
-use crate::{Config, Description, Document, Embed, Format, Object, Program, Runtime, TOML_FILE, check};
+use crate::{
+    Build, Config, Description, Document, Embed, Format, Object, Profiles, Program, Runtime, TOML_FILE, check,
+};
 
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -28,6 +30,8 @@ pub struct Manifest {
     pub bins: Vec<Program>,
     pub runtime: Runtime,
     pub embed: Embed,
+    pub build: Build,
+    pub profile: Profiles,
     pub warnings: Vec<SourceProblem>,
 }
 
@@ -108,8 +112,9 @@ impl Project {
         let package: Description = document.interpret(&composer, |path| document.format.place(path))?;
         let warnings = check::description(&document, &composer, &package)?;
         let config = Config::of_user()?.overlaid(&package.config);
-        let TomlManifest { bin: bins, runtime, embed, .. } = settings;
-        let manifest = Manifest { document, composer, package, bins, runtime, embed, warnings };
+        let TomlManifest { bin: bins, runtime, embed, build, profile, .. } = settings;
+        let manifest =
+            Manifest { document, composer, package, bins, runtime, embed, build, profile, warnings };
         Ok(Self { root: root.to_owned(), manifest, config })
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -72,4 +73,34 @@ pub struct Embed {
     pub include: Vec<String>,
     /// Patterns, as in .gitignore, of files to leave out.
     pub exclude: Vec<String>,
+}
+
+/// How the C++ compiler is run.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Build {
+    /// A program to run the C++ compiler through, such as "distcc" or "sccache".
+    pub wrapper: Option<String>,
+    /// How many files to compile at once. The default is the number of cores.
+    pub jobs: Option<NonZeroUsize>,
+}
+
+/// Settings for each kind of build.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Profiles {
+    /// For `--release` and `publish`.
+    pub release: ReleaseProfile,
+}
+
+/// Settings for optimised builds.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
+pub struct ReleaseProfile {
+    /// Optimises the program and the runtime together when they are linked.
+    pub lto: bool,
+    /// The oldest processor that the program has to run on, by GCC's name for it, such as "x86-64-v3" or "native".
+    pub target_cpu: Option<String>,
+    /// The arguments of each run that `--train` makes if it is given none.
+    pub training: Vec<Vec<String>>,
 }

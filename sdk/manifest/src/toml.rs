@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Autoload, Embed, Links, Object, OneOrMany, Program, Runtime};
+use crate::{Autoload, Build, Embed, Links, Object, OneOrMany, Profiles, Program, Runtime};
 
 /// The manifest of a php-aot project.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -48,6 +48,10 @@ pub(crate) struct TomlManifest {
     pub runtime: Runtime,
     /// Changes to the set of files that a program carries.
     pub embed: Embed,
+    /// How the C++ compiler is run.
+    pub build: Build,
+    /// Settings for each kind of build.
+    pub profile: Profiles,
 }
 
 /// What the project is. Apart from `php-aot-version`, the keys are Composer's.
@@ -98,7 +102,7 @@ struct TomlPackage {
 const RENAMED: [(&str, &str); 2] = [("dependencies", "require"), ("dev-dependencies", "require-dev")];
 
 /// Tables that say how to build, and may stand beside a `composer.json`.
-pub(crate) const BUILD_TABLES: [&str; 3] = ["bin", "runtime", "embed"];
+pub(crate) const BUILD_TABLES: [&str; 5] = ["bin", "runtime", "embed", "build", "profile"];
 pub(crate) const TOOL_VERSION_KEY: &str = "php-aot-version";
 
 /// Keys of `composer.json` that are tables of their own; the others are in `[package]`.

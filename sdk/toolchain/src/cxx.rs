@@ -1,7 +1,7 @@
 //! The C++ compiler, and the flags that everything is compiled with.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
@@ -31,9 +31,21 @@ const OPTIMIZING_FLAGS: &[&str] = &[
     "--param=sccvn-max-alias-queries-per-access=50",
 ];
 
+/// Leaves every fast path out of line.
+const SMALL_FLAGS: &[&str] = &["-Og", "-DPHP_AOT_SMALL"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Effort {
+    #[default]
+    None,
+    /// For the code of an optimised program that is not expected to run much.
+    Small,
+    Full,
+}
+
 #[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Mode {
-    pub optimize: bool,
+    pub effort: Effort,
     /// With AddressSanitizer and UBSan.
     pub sanitize: bool,
 }
@@ -44,8 +56,12 @@ impl Mode {
     }
 
     pub(crate) fn flags(self) -> Vec<&'static str> {
-        [&LANGUAGE_FLAGS[..], if self.optimize { OPTIMIZING_FLAGS } else { &["-O0"] }, self.sanitizer_flags()]
-            .concat()
+        let optimizing = match self.effort {
+            Effort::None => &["-O0"],
+            Effort::Small => SMALL_FLAGS,
+            Effort::Full => OPTIMIZING_FLAGS,
+        };
+        [&LANGUAGE_FLAGS[..], optimizing, self.sanitizer_flags()].concat()
     }
 }
 
@@ -88,8 +104,9 @@ impl Cxx {
         Ok(text.lines().next().unwrap_or_default().into())
     }
 
-    pub(crate) fn compiler(&self, mode: Mode) -> Command {
-        let mut command = Command::new(&self.path);
+    pub(crate) fn compiler(&self, mode: Mode, wrapper: Option<&Path>) -> Command {
+        let mut command = Command::new(wrapper.unwrap_or(&self.path));
+        command.args(wrapper.map(|_| &self.path));
         // Its messages are read for the word `error`.
         command.env("LC_ALL", "C").args(mode.flags()).arg("-pipe");
         command
@@ -97,7 +114,7 @@ impl Cxx {
 
     pub(crate) fn linker(&self, mode: Mode, is_final: bool) -> Command {
         let mut command = Command::new(&self.path);
-        command.args(mode.sanitizer_flags()).args(["-no-pie", "-fno-use-linker-plugin"]);
+        command.args(mode.sanitizer_flags()).arg("-no-pie");
         if is_final {
             command.args(["-Wl,--gc-sections", "-Wl,--strip-all"]);
         } else if self.has_gold {

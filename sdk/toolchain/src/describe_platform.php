@@ -1,6 +1,6 @@
 <?php
 
-// Prints the compiler's `Platform`: the built-in functions and constants that a program is sure to have.
+// Prints the compiler's `Platform`: the built-in functions, classes and constants that a program is sure to have.
 
 declare(strict_types=1);
 
@@ -17,6 +17,14 @@ foreach (get_defined_functions()['internal'] as $name) {
     ];
 }
 
+$classes = [];
+foreach ([...get_declared_classes(), ...get_declared_interfaces()] as $name) {
+    $classes[strtolower($name)] = [
+        'is_interface' => interface_exists($name),
+        'methods' => array_map(strtolower(...), get_class_methods($name)),
+    ];
+}
+
 // Reading a deprecated constant has an effect, so its value may not stand in for it.
 // CHAR_MAX is left out because the program may be for another processor.
 $constants = [];
@@ -28,6 +36,13 @@ foreach (array_diff(array_keys(get_defined_constants()), ['CHAR_MAX']) as $name)
 }
 
 echo json_encode(
-    ['version_id' => PHP_VERSION_ID, 'functions' => $functions, 'integer_constants' => $constants],
+    [
+        'version_id' => PHP_VERSION_ID,
+        'functions' => $functions,
+        'classes' => $classes,
+        'constants' => array_keys(get_defined_constants()),
+        'integer_constants' => $constants,
+        'extensions' => array_map(strtolower(...), get_loaded_extensions()),
+    ],
     JSON_THROW_ON_ERROR,
 );

@@ -9,10 +9,11 @@ mod pack;
 mod runtime;
 mod sources;
 mod system;
+mod tuning;
 
 pub use cache::{Bucket, Cache, Key, Stamp};
-pub use cxx::{Cxx, Mode, Rejected};
+pub use cxx::{Cxx, Effort, Mode, Rejected};
 pub use inspector::{Inspector, ZendProblem};
 pub use link::Link;
 pub use pack::{Choice, Extension, Linkage, Pack, choose_series};
-pub use runtime::Toolchain;
+pub use runtime::{Branches, Toolchain};

@@ -21,6 +21,8 @@ pub struct Link<'a> {
     extensions: &'a [String],
     /// Takes the time to make the file small, and the same wherever it is linked.
     pub is_final: bool,
+    /// Whether an input was compiled with [`crate::Branches::Counted`].
+    pub counts_branches: bool,
 }
 
 impl Toolchain<'_> {
@@ -48,12 +50,16 @@ impl Toolchain<'_> {
             sources.par_iter().with_max_len(1).map(|source| self.runtime_object(source, mode.sanitize));
         inputs.extend(objects.collect::<Result<Vec<_>>>()?);
         let replaced = sources.iter().flat_map(|source| self.sources.replaced_functions(source)).collect();
-        Ok(Link { mode, inputs, replaced, extensions, is_final: false })
+        Ok(Link { mode, inputs, replaced, extensions, is_final: false, counts_branches: false })
     }
 
     pub fn link(&self, link: &Link, output: &Path) -> Result<()> {
         let mut command = self.cxx.linker(link.mode, link.is_final);
-        command.args(&link.inputs);
+        match self.tuning.lto {
+            true => command.args(link.mode.flags()).arg(format!("-flto={}", rayon::current_num_threads())),
+            false => command.arg("-fno-use-linker-plugin"),
+        };
+        command.args(&link.inputs).args(link.counts_branches.then_some("-lgcov"));
         match &self.pack.linkage {
             Linkage::Shared { library, .. } => {
                 command.arg(library).args(["-Xlinker", "-rpath", "-Xlinker"]).args(library.parent());
@@ -118,7 +124,7 @@ impl Toolchain<'_> {
                 native.arg("-std=c++20").arg(self.sources.folder.join(tool)).arg("-o").arg(&generator),
             )?;
             files::write(&tables, process::read(&mut Command::new(generator))?)?;
-            let mut compiler = self.cxx.compiler(Mode::default());
+            let mut compiler = self.cxx.compiler(Mode::default(), None);
             compiler.arg("-iquote").arg(self.sources.folder.join("src"));
             self.compile_runtime(compiler.arg("-c").arg(tables).arg("-o").arg(made))
         })?;

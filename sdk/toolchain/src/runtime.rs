@@ -10,16 +10,28 @@ use php_aot_support::{Reporter, files};
 
 use crate::cxx::run_compiler;
 use crate::sources::Sources;
-use crate::{Bucket, Cache, Choice, Cxx, Key, Mode, Pack};
+use crate::tuning::Tuning;
+use crate::{Bucket, Cache, Choice, Cxx, Effort, Key, Mode, Pack};
 
 /// What generated code takes for granted.
 const PRELUDE: &str = "include/php-aot/runtime.h";
+
+/// The C++ compiler's own profile of an object.
+#[derive(Clone, Copy, Hash)]
+pub enum Branches<'a> {
+    Unknown,
+    /// When the program ends, it adds its counts to a file that is named after the object's texts.
+    Counted,
+    /// What such a file holds.
+    Known(&'a [u8]),
+}
 
 pub struct Toolchain<'a> {
     pub cache: Cache,
     pub pack: Pack,
     pub(crate) cxx: Cxx,
     pub(crate) sources: Sources,
+    pub(crate) tuning: Tuning,
     /// When the pack is for another processor, one that this machine can run and ask questions of.
     pub(crate) native: Option<Box<Self>>,
     reporter: &'a dyn Reporter,
@@ -41,7 +53,16 @@ impl<'a> Toolchain<'a> {
             }
         };
         let sources = Sources::load(&cache)?;
-        Ok(Self { cache, pack, cxx, sources, native, reporter, announcement: Once::new() })
+        Ok(Self {
+            cache,
+            pack,
+            cxx,
+            sources,
+            tuning: Tuning::default(),
+            native,
+            reporter,
+            announcement: Once::new(),
+        })
     }
 
     /// Builds those of these extensions that a static pack lacks.
@@ -49,12 +70,13 @@ impl<'a> Toolchain<'a> {
         self.pack.as_static().map_or(Ok(()), |pack| provide(pack.id(), extensions, self.reporter).map(drop))
     }
 
-    fn key(&self, source: &Path, mode: Mode) -> Key {
-        Key::of((self.sources.key(source), &self.pack.key, &self.cxx.key, mode.flags()))
+    fn key(&self, source: &Path, mode: Mode, tuning: &[String]) -> Key {
+        Key::of((self.sources.key(source), &self.pack.key, &self.cxx.key, mode.flags(), tuning))
     }
 
-    fn compiler(&self, mode: Mode) -> Command {
-        let mut command = self.cxx.compiler(mode);
+    fn compiler(&self, mode: Mode, tuning: &[String], wrapper: Option<&Path>) -> Command {
+        let mut command = self.cxx.compiler(mode, wrapper);
+        command.args(tuning);
         command.arg("-I").arg(self.sources.folder.join("include"));
         command.args(self.pack.as_static().map(|_| "-DPHP_AOT_STATIC"));
         for folder in &self.pack.include_folders {
@@ -70,42 +92,67 @@ impl<'a> Toolchain<'a> {
     }
 
     pub(crate) fn runtime_object(&self, source: &Path, sanitize: bool) -> Result<PathBuf> {
-        let mode = Mode { optimize: true, sanitize };
-        let object = self.cache.path(Bucket::Runtime, &self.key(source, mode)).with_extension("o");
+        let mode = Mode { effort: Effort::Full, sanitize };
+        // The rest replaces functions of libc, which the linker has to see as they are.
+        let tuning =
+            if source.starts_with("src/operations") { self.tuning.flags(mode.effort) } else { Vec::new() };
+        let object = self.cache.path(Bucket::Runtime, &self.key(source, mode, &tuning)).with_extension("o");
         Cache::ensure(&object, |made| {
-            self.compile_runtime(
-                self.compiler(mode).arg("-c").arg(self.sources.folder.join(source)).arg("-o").arg(made),
-            )
+            let mut command = self.compiler(mode, &tuning, None);
+            self.compile_runtime(command.arg("-c").arg(self.sources.folder.join(source)).arg("-o").arg(made))
         })?;
         Ok(object)
     }
 
     /// Changes with everything but the generated code that an object is made of.
     pub fn prelude_key(&self, mode: Mode) -> Key {
-        self.key(PRELUDE.as_ref(), mode)
+        self.key(PRELUDE.as_ref(), mode, &self.tuning.flags(mode.effort))
     }
 
     /// A header for `-include`, with its precompiled form beside it.
-    pub fn prelude(&self, mode: Mode) -> Result<PathBuf> {
+    fn prelude(&self, mode: Mode) -> Result<PathBuf> {
         let folder = self.cache.path(Bucket::Runtime, &self.prelude_key(mode));
         Cache::ensure(&folder, |made| {
             let header = made.join("prelude.h");
             files::write(&header, "#include <php-aot/runtime.h>\n")?;
             let precompiled = header.with_added_extension("gch");
-            self.compile_runtime(
-                self.compiler(mode).args(["-x", "c++-header"]).arg(header).arg("-o").arg(precompiled),
-            )
+            let mut command = self.compiler(mode, &self.tuning.flags(mode.effort), None);
+            self.compile_runtime(command.args(["-x", "c++-header"]).arg(header).arg("-o").arg(precompiled))
         })?;
         Ok(folder.join("prelude.h"))
     }
 
-    /// Compiles generated code, which is in [`Bucket::Texts`], into one object.
-    pub fn compile(&self, mode: Mode, prelude: &Path, texts: &[&Key], object: &Path) -> Result<()> {
-        let source = object.with_extension("cpp");
-        files::write(&source, texts.iter().map(|text| format!("#include \"{text}\"\n")).collect::<String>())?;
-        let mut command = self.compiler(mode);
-        command.arg("-iquote").arg(self.cache.folder(Bucket::Texts)).arg("-include").arg(prelude);
-        run_compiler(command.args(["-w", "-fmax-errors=3", "-c"]).arg(source).arg("-o").arg(object))
+    /// Compiles generated code, which is in [`Bucket::Texts`], into one object in a folder of its own.
+    pub fn compile(&self, mode: Mode, texts: &[&Key], branches: Branches, object: &Path) -> Result<()> {
+        // A profile knows functions by these names, so they are the same wherever the folder is.
+        let [source, output, counts] =
+            ["cpp", "o", "gcda"].map(|extension| format!("{}.{extension}", Key::of(texts)));
+        let folder = object.parent().context("an object is in a folder")?;
+        files::write(
+            &folder.join(&source),
+            texts.iter().map(|text| format!("#include \"{text}\"\n")).collect::<String>(),
+        )?;
+
+        let wrapper = self.tuning.wrapper.as_deref().filter(|_| matches!(branches, Branches::Unknown));
+        let mut command = self.compiler(mode, &self.tuning.flags(mode.effort), wrapper);
+        match branches {
+            Branches::Unknown => {}
+            Branches::Counted => _ = command.arg("-fprofile-arcs"),
+            Branches::Known(bytes) => {
+                files::write(&folder.join(counts), bytes)?;
+                command.args(["-fbranch-probabilities", "-fprofile-correction", "-Wno-coverage-mismatch"]);
+            }
+        }
+        command.arg("-iquote").arg(self.cache.folder(Bucket::Texts)).arg("-include").arg(self.prelude(mode)?);
+        run_compiler(command.current_dir(folder).args([
+            "-w",
+            "-fmax-errors=3",
+            "-c",
+            &source,
+            "-o",
+            &output,
+        ]))?;
+        Ok(fs_err::rename(folder.join(output), object)?)
     }
 }
 

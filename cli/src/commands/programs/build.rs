@@ -1,8 +1,9 @@
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use php_aot_build::{Emit, Mode, Request};
+use php_aot_build::{Emit, Request};
 use php_aot_manifest::Project;
 use php_aot_support::files;
 use php_aot_toolchain::{Bucket, Cache, Key};
@@ -38,6 +39,8 @@ enum Stage {
 #[derive(PartialEq)]
 pub enum Purpose {
     Keep,
+    /// On these arguments, or else on those in the manifest.
+    TrainAndKeep(Vec<OsString>),
     Run,
 }
 
@@ -63,12 +66,25 @@ impl BuildOptions {
             Stage::Skeleton => Emit::Skeleton,
         });
         let request = Request {
-            mode: Mode { optimize: self.release, sanitize: self.sanitize },
+            optimize: self.release,
+            sanitize: self.sanitize,
             emit: stages.collect(),
             emit_folder: folder.join("emit"),
             ..self.program.request(context, project.as_ref(), entry, output)
         };
+        if let Purpose::TrainAndKeep(arguments) = purpose {
+            php_aot_build::train(&request, &training_runs(arguments, project.as_ref()), context.shell)?;
+        }
         build_and_tell(context, &request, profile, started)?;
         Ok(request.output)
+    }
+}
+
+fn training_runs(arguments: Vec<OsString>, project: Option<&Project>) -> Vec<Vec<OsString>> {
+    match project.map(|project| &project.manifest.profile.release.training) {
+        Some(runs) if arguments.is_empty() && !runs.is_empty() => {
+            runs.iter().map(|run| run.iter().map(Into::into).collect()).collect()
+        }
+        _ => vec![arguments],
     }
 }

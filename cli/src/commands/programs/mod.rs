@@ -20,7 +20,16 @@ use super::Context;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Compile the project, or a script, to an executable
-    Build(BuildOptions),
+    Build {
+        #[command(flatten)]
+        options: BuildOptions,
+        /// Run the program (twice), keep what that shows in a profile, and optimise with it
+        #[arg(long, requires = "release", conflicts_with = "sanitize")]
+        train: bool,
+        /// Arguments for the training run [default: the manifest's runs, or none]
+        #[arg(last = true, requires = "train")]
+        arguments: Vec<OsString>,
+    },
     /// Build the project, or a script, and run it
     Run {
         #[command(flatten)]
@@ -41,7 +50,10 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
-            Self::Build(options) => drop(options.build(context, Purpose::Keep)?),
+            Self::Build { options, train, arguments } => {
+                options
+                    .build(context, if train { Purpose::TrainAndKeep(arguments) } else { Purpose::Keep })?;
+            }
             Self::Run { options, arguments } => {
                 let program = options.build(context, Purpose::Run)?;
                 // Taking this process's place hands over its input, signals and exit status.

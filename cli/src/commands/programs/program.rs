@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
-use php_aot_build::{Mode, Request};
+use php_aot_build::Request;
 use php_aot_manifest::Project;
 use php_aot_support::{Failure, Reporter, files};
 
@@ -27,6 +27,9 @@ pub struct ProgramOptions {
     /// Write the number of native functions, and the reason for each other one, as JSON
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    /// Show how long each step took, and the slowest files
+    #[arg(long)]
+    timings: bool,
 }
 
 pub struct Program {
@@ -71,9 +74,15 @@ impl ProgramOptions {
     ) -> Request<'a> {
         Request {
             project,
+            profile: project.map_or_else(
+                || entry.with_extension("profile"),
+                |project| project.root.join("php-aot.profile"),
+            ),
             entry,
             output,
-            mode: Mode::default(),
+            optimize: false,
+            sanitize: false,
+            shows_timings: self.timings,
             jobs: self.jobs.map(NonZeroUsize::get),
             deny_bytecode: self.deny_bytecode,
             report: self.report.as_ref().map(|path| files::normalize(&context.cwd.join(path))),

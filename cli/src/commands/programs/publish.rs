@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use php_aot_build::{Mode, Publication, Request};
+use php_aot_build::{Publication, Request};
 use php_aot_manifest::Project;
 use php_aot_packs::Target;
 use php_aot_support::{Reporter, files};
@@ -69,7 +69,7 @@ impl PublishOptions {
             is_lone_script,
         };
         let request = Request {
-            mode: Mode { optimize: true, sanitize: false },
+            optimize: true,
             publication: Some(publication),
             ..self.program.request(context, Some(&project), entry, output)
         };

@@ -37,6 +37,22 @@ impl Guess {
         }
     }
 
+    /// Takes what a doc comment says at each level of which nothing else is known.
+    pub fn or_documented(mut self, documented: &[Type]) -> Self {
+        for (level, &ty) in
+            self.0.iter_mut().zip(documented).filter(|(level, _)| [Type::NEVER, Type::ANY].contains(level))
+        {
+            *level = ty;
+        }
+        self
+    }
+
+    /// With the same elements.
+    pub fn with_type(mut self, ty: Type) -> Self {
+        self.0[0] = ty;
+        self
+    }
+
     pub fn ty(self) -> Type {
         self.0[0]
     }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use php_aot_ir::helper::{self as h};
 use php_aot_ir::{Cfg, Change, Function, Instruction, Literal, Op, Table, Terminator, Value, Variable};
 use php_aot_semantic::outline::{BodyId, BodyKind};
-use php_aot_semantic::{Constant, Evaluator, Type};
+use php_aot_semantic::{Constant, DocComment, Documented, Evaluator, Type};
 use php_aot_syntax::ast::BinaryOperator as B;
 
 use super::guess::Guess;
@@ -52,6 +52,7 @@ impl Guesses {
         let properties = file.properties();
         let mut flow = Flow {
             stores: HashMap::new(),
+            documented: HashMap::new(),
             locations: HashMap::new(),
             values: functions
                 .iter()
@@ -67,6 +68,18 @@ impl Guesses {
                 (Store::Property(&property.name), 0),
                 default | Guess::empty(property.hint.unwrap_or(Type::NEVER)),
             );
+        }
+        flow.documented
+            .extend(properties.iter().map(|it| (Store::Property(&it.name), it.documented.clone())));
+        for (body, function) in
+            file.outline.bodies.iter().enumerate().filter_map(|(id, body)| Some((id, body.function?)))
+        {
+            let (comment, parameters) =
+                (DocComment::of_function(file.source, function), function.parameters.iter().enumerate());
+            flow.documented.extend(
+                parameters.map(|(at, it)| (Store::Parameter(body, at), comment.parameter(&it.name.text))),
+            );
+            flow.documented.insert(Store::Result(body), comment.result());
         }
         // Other files call a library, with who knows what.
         for (id, body) in file.outline.bodies.iter().enumerate().filter(|_| !file.outline.is_script) {
@@ -99,6 +112,7 @@ impl Guesses {
 
 struct Flow<'a> {
     stores: HashMap<Store<'a>, Guess>,
+    documented: HashMap<Store<'a>, Documented>,
     /// What each address or reference points to.
     locations: HashMap<(BodyId, Value), Location<'a>>,
     values: Vec<Table<Value, Guess>>,
@@ -116,8 +130,9 @@ impl<'a> Flow<'a> {
     }
 
     fn at(&self, (store, depth): Location<'a>) -> Guess {
-        (0..depth)
-            .fold(self.stores.get(&store).copied().unwrap_or(Guess::NOTHING), |outer, _| outer.element())
+        let held = self.stores.get(&store).copied().unwrap_or(Guess::NOTHING);
+        let held = self.documented.get(&store).map_or(held, |documented| held.or_documented(documented));
+        (0..depth).fold(held, |outer, _| outer.element())
     }
 
     /// For what is read from a store.
@@ -172,10 +187,16 @@ impl<'a> Visit<'_, 'a> {
         let data = &self.function.values[value];
         let guess =
             data.home.map_or(guess, |variable| self.flow.at((Store::Variable(self.body, variable), 0)));
+        let guess = self.as_seen(value, guess);
         let held = &mut self.flow.values[self.body][value];
         let grown = *held
             | if data.ty.is_never() || data.ty.may_be(Type::ADDRESS) { guess } else { guess.within(data.ty) };
         self.flow.has_changed |= std::mem::replace(held, grown) != grown;
+    }
+
+    /// What training has shown counts for more than any guess.
+    fn as_seen(&self, value: Value, guess: Guess) -> Guess {
+        self.function.seen.as_ref().and_then(|seen| seen.ty(value)).map_or(guess, |ty| guess.with_type(ty))
     }
 
     fn store(&mut self, location: Location<'a>, value: Value) {
@@ -238,9 +259,11 @@ impl<'a> Visit<'_, 'a> {
                     Change::Update(operator) => {
                         self.binary(operator.arithmetic(), first, self.guess(operands[1]))
                     }
-                    Change::Reload if usize::from(variable) < self.function.parameter_count => self
-                        .load((Store::Parameter(self.body, variable.into()), 0))
-                        .within(self.function.ty(instruction.result?)),
+                    Change::Reload if usize::from(variable) < self.function.parameter_count => {
+                        let passed = self.load((Store::Parameter(self.body, variable.into()), 0));
+                        self.as_seen(instruction.result?, passed)
+                            .within(self.function.ty(instruction.result?))
+                    }
                     _ => Guess::NOTHING,
                 };
                 self.flow.add((Store::Variable(self.body, variable), 0), guess);

@@ -9,7 +9,7 @@ use php_aot_syntax::ast::BinaryOperator as B;
 use super::guesses::as_number;
 use super::rewriter::Rewriter;
 
-/// The values that `is_float` or `is_int` is asked about, directly or in a variable.
+/// The values that `is_float` or `is_int` is asked about, directly or in a variable, and those that were seen to be both.
 pub fn tested_for_overflow(function: &Function) -> HashSet<Value> {
     let tests = function.instructions().filter(|it| matches!(it.op, Op::IsType(Type::FLOAT | Type::INT)));
     let mut tested: HashSet<_> = tests.map(|test| test.operands[0]).collect();
@@ -18,6 +18,10 @@ pub fn tested_for_overflow(function: &Function) -> HashSet<Value> {
             tested.insert(assignment.operands[1]);
         }
     }
+    let results = function.instructions().filter_map(|it| it.result);
+    tested.extend(
+        results.filter(|&it| function.seen.as_ref().is_some_and(|seen| seen.ty(it) == Some(Type::NUMBER))),
+    );
     tested
 }
 

@@ -6,7 +6,10 @@ use super::guesses::BodyGuesses;
 use super::{checkpoints, rewriter};
 use crate::{BORROW, DEAD_CODE, Pass, SIMPLIFY, run};
 
-/// Code with no loop is only taken to be hot in a script.
+/// See [`php_aot_ir::Observations::heat`].
+const HOT: u32 = 5;
+
+/// Unless training says otherwise, code with no loop is only taken to be hot in a script.
 pub fn version(
     general: &Function,
     guesses: BodyGuesses,
@@ -17,7 +20,10 @@ pub fn version(
     let has_loop = cfg.order.iter().any(|&block| cfg.is_loop_head(block));
     let catches =
         cfg.order.iter().any(|&block| matches!(general.blocks[block].terminator, Terminator::Try { .. }));
-    if catches || !(has_loop || (is_script && general.takes_calls)) {
+    let is_hot = general.seen.as_ref().map_or(has_loop || (is_script && general.takes_calls), |seen| {
+        seen.has_run(Function::ENTRY) && (has_loop || seen.heat >= HOT)
+    });
+    if catches || !is_hot {
         return None;
     }
     let purity = |prospect: &Prospect, count: usize| {

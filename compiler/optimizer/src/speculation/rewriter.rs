@@ -15,6 +15,9 @@ use super::guess::kind_of;
 use super::guesses::BodyGuesses;
 use super::numbers;
 
+/// See [`php_aot_ir::Observations::heat`].
+const TELLING_HEAT: u32 = 5;
+
 /// Whether a call with this many arguments can be left to shortcuts, and if so whether those are all pure.
 pub type Shortcuts<'a> = &'a dyn Fn(&Prospect, usize) -> Option<bool>;
 
@@ -73,13 +76,16 @@ pub fn rewrite(general: &Function, tier: Tier, guesses: BodyGuesses, shortcuts: 
     fast
 }
 
-/// Those that can only end by throwing.
+/// Those that can only end by throwing, or that a training run had many chances to reach and did not.
 fn doomed_blocks(function: &Function, cfg: &Cfg) -> Table<Block, bool> {
     let mut is_doomed = function.blocks.parallel(false);
     for &block in cfg.order.iter().rev() {
         let terminator = &function.blocks[block].terminator;
-        is_doomed[block] = !matches!(terminator, Terminator::Return(_))
+        let is_unseen =
+            function.seen.as_ref().is_some_and(|seen| seen.heat >= TELLING_HEAT && !seen.has_run(block));
+        let goes_nowhere = !matches!(terminator, Terminator::Return(_))
             && terminator.successors().iter().all(|&next| is_doomed[next]);
+        is_doomed[block] = is_unseen || goes_nowhere;
     }
     is_doomed
 }

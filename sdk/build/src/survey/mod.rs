@@ -26,6 +26,8 @@ pub struct Survey {
     pub unguarded_calls: Vec<Call>,
     /// The functions of extensions that the file declares itself.
     pub polyfills: BTreeSet<String>,
+    /// The words outside comments that start with a capital.
+    pub class_words: BTreeSet<String>,
 }
 
 pub struct Surveyor<'a> {
