@@ -1,6 +1,6 @@
 //! Calls. Arguments are written last, so all the calls of a function share one frame on the C stack.
 
-use php_aot_ir::Value;
+use php_aot_ir::{Tier, Value};
 use php_aot_semantic::outline::BodyId;
 
 use crate::emitter::Emitter;
@@ -23,6 +23,7 @@ impl Emitter<'_> {
         let direct =
             target.filter(|&body| self.file.functions[body].as_ref().is_some_and(|it| it.takes_calls));
         let entry = direct.map(|body| format!(", {}", function_name(self.file, body))).unwrap_or_default();
-        self.set_or_unwind(result, &format!("invoke(&call.frame, {callee}, {}{entry})", arguments.len()));
+        let invoke = if self.function.tier == Tier::Optimistic { "invoke_inline" } else { "invoke" };
+        self.set_or_unwind(result, &format!("{invoke}(&call.frame, {callee}, {}{entry})", arguments.len()));
     }
 }

@@ -3,13 +3,37 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
-use php_aot_ir::{Change, Op, Shape, Value};
+use php_aot_ir::{Change, Function, Op, Shape, Value, attempt, helper};
 
 use crate::emitter::Emitter;
 
 /// Each step releases one value and goes to a label. Paths that end alike share their steps.
 #[derive(Default)]
 pub struct Cleanups(IndexSet<(Value, String)>);
+
+/// The callees that own no object and are no trampolines, and so leave nothing to discard.
+pub fn weightless_callees(function: &Function) -> HashSet<Value> {
+    let general = [
+        helper::FIND_FUNCTION,
+        helper::FIND_NAMESPACED_FUNCTION,
+        helper::OWN_METHOD,
+        helper::OWN_STATIC_METHOD,
+    ];
+    let attempts = [
+        attempt::FIND_FUNCTION,
+        attempt::OWN_METHOD,
+        attempt::OWN_STATIC_METHOD,
+        attempt::FIND_STATIC_METHOD,
+    ];
+    let borrowing = [
+        helper::FIND_CONSTRUCTOR,
+        attempt::FIND_CONSTRUCTOR,
+        attempt::FIND_METHOD_OF_THIS,
+        attempt::FIND_METHOD_OF_BORROWED,
+    ];
+    let lookups = [general, attempts, borrowing].concat();
+    function.instructions().filter(|it| it.calls(&lookups)).filter_map(|it| it.result).collect()
+}
 
 impl Emitter<'_> {
     fn step_label(&self, index: usize) -> String {
@@ -24,6 +48,7 @@ impl Emitter<'_> {
         let (mut doomed, spent) = (self.in_zends_order(&doomed), self.spent_operands());
         doomed.sort_by_key(|value| spent.iter().position(|it| it == value).unwrap_or(spent.len()));
         let mut label = handler.map_or("unwind".into(), |handler| handler.to_string());
+        doomed.retain(|value| !self.weightless.contains(value));
         for value in doomed.into_iter().rev() {
             let (index, _) = self.cleanups.0.insert_full((value, label));
             label = self.step_label(index);

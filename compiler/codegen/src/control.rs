@@ -42,7 +42,7 @@ impl Emitter<'_> {
             Terminator::Return(value) => {
                 let value = self.boxed(*value);
                 self.statement(format!("result = {value};"));
-                self.statement("goto leave;");
+                self.statement(if self.has_own_exit() { "goto fast_leave;" } else { "goto leave;" });
             }
             Terminator::Unwind => {
                 let label = self.cleanup_label();

@@ -1,10 +1,12 @@
 //! Writes the blocks of one version of a function.
 
+use std::collections::HashSet;
+
 use php_aot_ir::{Block, Cfg, Function, Instruction, Op, Ownership, Table, Tier, Value};
 use php_aot_semantic::outline::BodyId;
 
 use crate::File;
-use crate::cleanup::Cleanups;
+use crate::cleanup::{Cleanups, weightless_callees};
 use crate::generators::Suspensions;
 use crate::handover::Handovers;
 use crate::literals::Literals;
@@ -22,6 +24,7 @@ pub struct Emitter<'a> {
     pub ownership: Ownership,
     pub slots: Slots,
     pub cleanups: Cleanups,
+    pub weightless: HashSet<Value>,
     pub handovers: Handovers<'a>,
     pub suspensions: Suspensions,
     pub locals: Locals,
@@ -50,6 +53,7 @@ impl<'a> Emitter<'a> {
             ownership: Ownership::of(function, &cfg),
             slots: Slots::of(if function.tier.is_shortcut() { function } else { general }),
             cleanups: Cleanups::default(),
+            weightless: weightless_callees(function),
             handovers: Handovers::of(function),
             suspensions: Suspensions::of(function, &cfg),
             cfg,
@@ -68,7 +72,8 @@ impl<'a> Emitter<'a> {
     /// Goes on with another version, in the same C++ function.
     pub fn switch_to(&mut self, function: &'a Function) {
         (self.function, self.cfg) = (function, Cfg::of(function));
-        self.ownership = Ownership::of(function, &self.cfg);
+        (self.ownership, self.weightless) =
+            (Ownership::of(function, &self.cfg), weightless_callees(function));
         self.suspensions.switch_to(function, &self.cfg);
         (self.frame_line, self.frame_line_after) = (None, function.blocks.parallel(None));
     }

@@ -1,6 +1,6 @@
 //! One C++ function: its way in, its optimistic and general versions, and its way out.
 
-use php_aot_ir::{Function, Op, Terminator, Tier, Variable};
+use php_aot_ir::{Function, Op, Table, Terminator, Tier, Variable};
 use php_aot_semantic::Type;
 use php_aot_semantic::outline::{BodyId, BodyKind};
 
@@ -9,6 +9,7 @@ use crate::literals::Literals;
 use crate::locals::indented;
 use crate::text::quoted;
 use crate::unit::function_name;
+use crate::variables::Slots;
 use crate::{File, parts, shortcuts};
 
 const SCRATCH: &str = "Value result, boxed;";
@@ -34,6 +35,7 @@ pub fn emit(file: &File, body: BodyId, general: &Function, literals: &mut Litera
     if optimistic.is_some() {
         emitter.emit_blocks();
         emitter.emit_handovers();
+        emitter.emit_own_exit();
         emitter.switch_to(general);
     }
     emitter.emit_blocks();
@@ -86,7 +88,7 @@ impl Emitter<'_> {
             self.try_own_shortcut(shortcut);
         }
         if self.general.instructions().any(|it| matches!(it.op, Op::Call { .. })) {
-            self.statement("check_stack(frame);");
+            self.statement("check_stack(&call);");
         }
         self.statement(format!("link(frame, {});", self.first_line()));
         self.frame_line = Some(self.first_line());
@@ -105,12 +107,29 @@ impl Emitter<'_> {
             self.statement("abandon(frame);");
         }
         self.label("leave");
+        self.emit_return(is_file, &self.slots.contents.clone());
+    }
+
+    /// If the general version never hands back, the variables hold only what the optimistic one has put there.
+    pub fn has_own_exit(&self) -> bool {
+        let is_plain = self.function.tier == Tier::Optimistic && self.function.takes_calls;
+        is_plain && !self.function.checkpoints.iter().any(|checkpoint| checkpoint.is_loop_head)
+    }
+
+    fn emit_own_exit(&mut self) {
+        if self.has_own_exit() {
+            self.label("fast_leave");
+            self.emit_return(false, &Slots::of(self.function).contents);
+        }
+    }
+
+    fn emit_return(&mut self, is_file: bool, contents: &Table<Variable, Type>) {
         let returned = self.returned_variables();
         if returned.is_some() {
             self.statement("result = unless_unwanted(frame, result);");
         }
         self.statement("unlink(frame);");
-        let may_throw = self.drop_variables(is_file, &returned.unwrap_or_default());
+        let may_throw = self.drop_variables(is_file, contents, &returned.unwrap_or_default());
         self.statement(if may_throw { "return unless_thrown(result);" } else { "return result;" });
     }
 

@@ -113,6 +113,7 @@ impl<'a> Emitter<'a> {
                     self.statement(format!("{target} = {source};"));
                 }
             }
+            owned.retain(|value| !self.weightless.contains(value));
             owned.into_iter().for_each(|value| self.statement(format!("discard({});", self.name(value))));
             self.statement(format!("goto {}_{};", data.block, data.index));
         }

@@ -10,6 +10,9 @@ use crate::literals::Literals;
 use crate::unit::function_name;
 use crate::values::{Code, Form};
 
+/// In instructions. Whether to inline a longer one is left to the C++ compiler.
+const LONGEST_INLINED: usize = 50;
+
 pub fn of<'a>(file: &File<'a>, body: BodyId) -> Option<&'a Function> {
     file.fast_versions[body].as_ref().filter(|it| it.tier.is_shortcut())
 }
@@ -38,7 +41,13 @@ pub fn signature(file: &File, body: BodyId, shortcut: &Function) -> String {
     let parameters = parameter_forms(shortcut).into_iter().enumerate();
     let parameters: String =
         parameters.map(|(position, form)| format!(", {} argument{position}", form.cpp_type())).collect();
-    format!("static inline Value shortcut_{}(Callee callee{parameters})", function_name(file, body))
+    let is_small_leaf = shortcut.instructions().nth(LONGEST_INLINED).is_none()
+        && !shortcut.instructions().any(|it| matches!(it.op, Op::TryCall { .. }));
+    let attribute = if is_small_leaf { "[[gnu::always_inline]] " } else { "" };
+    format!(
+        "{attribute}static inline Value shortcut_{}(zend_function* function, void* target, uint32_t flags{parameters})",
+        function_name(file, body)
+    )
 }
 
 pub fn emit(file: &File, body: BodyId, shortcut: &Function, literals: &mut Literals) -> String {
@@ -60,7 +69,7 @@ pub fn emit(file: &File, body: BodyId, shortcut: &Function, literals: &mut Liter
     let count = shortcut.parameter_count;
     let mut declarations =
         vec![format!("CallSpace<{count}> own{{nullptr}};"), "Frame* frame = &own.frame;".into()];
-    declarations.push(format!("prepare(frame, callee, {count});"));
+    declarations.push(format!("prepare(frame, {{function, target, flags, nullptr}}, {count});"));
     declarations.extend(emitter.slot_declarations());
     for (position, form) in parameter_forms(shortcut).into_iter().enumerate() {
         let argument = form.code(format!("argument{position}")).to(Form::Boxed);
@@ -71,7 +80,7 @@ pub fn emit(file: &File, body: BodyId, shortcut: &Function, literals: &mut Liter
 
 /// Missing arguments are passed as undefined.
 fn call(file: &File, body: BodyId, shortcut: &Function, callee: &str, arguments: Vec<Code>) -> String {
-    let (mut tests, mut passed) = (Vec::new(), vec![callee.to_owned()]);
+    let (mut tests, mut passed) = (Vec::new(), vec![format!("PARTS_OF({callee})")]);
     let arguments = arguments.into_iter().chain(std::iter::repeat_with(|| Form::Boxed.code("undefined")));
     for (form, argument) in parameter_forms(shortcut).into_iter().zip(arguments) {
         if form == Form::Boxed || form == argument.form {

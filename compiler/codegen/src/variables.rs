@@ -67,13 +67,18 @@ impl Emitter<'_> {
     }
 
     /// Returns whether that can run a destructor. A file's variables outlive it.
-    pub fn drop_variables(&mut self, is_file: bool, returned: &[Variable]) -> bool {
+    pub fn drop_variables(
+        &mut self,
+        is_file: bool,
+        contents: &Table<Variable, Type>,
+        returned: &[Variable],
+    ) -> bool {
         let mut may_throw = self.function.has_dynamic_scope && !is_file;
         if may_throw {
             self.statement("drop_variables(frame);");
         }
         for (variable, data) in self.function.variables.iter() {
-            let contents = self.slots.contents[variable];
+            let contents = contents[variable];
             if !data.is_volatile && contents.may_be(Type::COUNTED) {
                 may_throw |= contents.may_be(Type::DESTRUCTIBLE);
                 let slot = self.slot(variable);

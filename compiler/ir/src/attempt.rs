@@ -34,7 +34,8 @@ helpers! { in "attempt::":
     READ_ELEMENT(Borrow, Borrow, Expected) -> READING, Tries;
     PEEK_ELEMENT(Borrow, Borrow, Expected) -> READING, Tries;
     ELEMENT_PLACE(Borrow, Borrow) -> ADDRESS, Tries;
-    ELEMENT_FOR_STORE(Borrow, Borrow) -> ADDRESS, TriesToWrite;
+    ELEMENT_TO_FILL(Borrow, Borrow) -> ADDRESS, TriesToWrite;
+    FILL(Borrow, Consume) -> Nothing, Writes;
     NEXT_VALUE(Plain, Expected) -> Borrowed(Type::ANY.or(Type::END)), TriesToWrite;
 
     READ_PROPERTY(Borrow, Borrow, PropertySite, Expected) -> READING, Tries;

@@ -215,7 +215,7 @@ helpers! {
     NAMED_CLASS(Plain, Site) -> CLASS, Throws;
     OWN_CLASS(Frame) -> CLASS, Pure;
     SCOPE_CLASS(Frame, Plain) -> CLASS, Throws;
-    DYNAMIC_CLASS(Borrow) -> CLASS, Throws;
+    DYNAMIC_CLASS(Borrow) -> CLASS, ThrowsUnless(Type::OBJECT);
     SCOPE_CLASS_NAME(Frame, Plain) -> STRING, Throws;
     OBJECT_CLASS_NAME(Borrow) -> STRING, Throws;
     CURRENT_CLASS_NAME(Frame) -> STRING, Writes;
@@ -333,6 +333,8 @@ helpers! {
     BUILTIN_SPRINTF(Borrow, Borrow, Borrow, Borrow) -> STRING, ThrowsUnless(Type::SCALAR);
     BUILTIN_IN_SET(Borrow, Borrow) -> FLAG, Pure;
     BUILTIN_IN_WORDS(Borrow, Borrow, Borrow) -> BOOL, Throws;
+    // A shortcut's frame would not do, which this effect rules out.
+    BUILTIN_FUNC_NUM_ARGS(Frame) -> Owned(Type::INT), Writes;
     BUILTIN_MICROTIME() -> Owned(Type::FLOAT), Writes;
     BUILTIN_SQRT(Borrow) -> Owned(Type::FLOAT), ThrowsUnless(Type::NUMBER);
     BUILTIN_FLOOR(Borrow) -> Owned(Type::FLOAT), ThrowsUnless(Type::NUMBER);

@@ -14,6 +14,19 @@ pub fn binds_references(pattern: &Expression) -> bool {
         if items.iter().flatten().any(|item| item.by_reference || binds_references(&item.value)))
 }
 
+/// Each target with its source, in such as `[$a, $b] = [$b, $a]`.
+fn pairs_of<'a>(
+    targets: &'a [Option<ArrayItem>],
+    source: &'a Expression,
+) -> Option<Vec<[&'a Expression; 2]>> {
+    let E::Array(sources) = &source.kind else { return None };
+    let plain = |item: &'a Option<ArrayItem>| {
+        item.as_ref().filter(|it| it.key.is_none() && !it.spread && !it.by_reference).map(|it| &it.value)
+    };
+    let pairs = targets.iter().zip(sources).map(|(target, source)| Some([plain(target)?, plain(source)?]));
+    pairs.collect::<Option<_>>().filter(|_| targets.len() == sources.len())
+}
+
 impl<'a> Lowerer<'a> {
     /// Calls a helper whose last operand says whether to return the value written, or null.
     pub(crate) fn write(&mut self, helper: &'static Helper, operands: &[Value], is_wanted: bool) -> Value {
@@ -29,6 +42,10 @@ impl<'a> Lowerer<'a> {
         is_wanted: bool,
     ) -> Operand {
         if let E::Array(items) = &target.kind {
+            if let Some(pairs) = pairs_of(items, source).filter(|_| !is_wanted && !binds_references(target)) {
+                self.assign_pairs(&pairs);
+                return Operand::Lasting(self.ir.null());
+            }
             if !binds_references(target) {
                 let value = self.owned(source);
                 self.destructure(items, value);
@@ -80,6 +97,16 @@ impl<'a> Lowerer<'a> {
         let result = self.bind_path(&path, reference, false);
         self.release(result);
         self.release_path(&path);
+    }
+
+    /// As if through an array, which is never made.
+    fn assign_pairs(&mut self, pairs: &[[&'a Expression; 2]]) {
+        let values: Vec<_> = pairs.iter().map(|[_, source]| self.owned(source)).collect();
+        for ([target, _], &value) in pairs.iter().zip(&values) {
+            let element = self.copy(value);
+            self.assign_value(target, element);
+        }
+        values.into_iter().for_each(|value| self.release(Operand::Owned(value)));
     }
 
     fn destructure(&mut self, items: &'a [Option<ArrayItem>], source: Value) {

@@ -133,7 +133,7 @@ impl<'a> Lowerer<'a> {
         if has_opcode(helper) {
             operands.push(Operand::Lasting(self.ir.bool(is_in_namespace)));
         }
-        operands.resize_with(helper.parameters.len(), || Operand::Lasting(self.ir.null()));
+        operands.resize_with(helper.explicit_parameters().count(), || Operand::Lasting(self.ir.null()));
         self.apply(helper, &operands)
     }
 

@@ -115,6 +115,9 @@ fn fold(
         {
             return Outcome::Remove;
         }
+        _ if instruction.calls(&[attempt::IS_ACCEPTED]) && is_accepted(function, operands) => {
+            return Outcome::Remove;
+        }
         Op::Copy if is_stable(function, operands[0]) => return Outcome::Same(operands[0]),
         Op::Refine if function.ty(operands[0]) == result_type => return Outcome::Same(operands[0]),
         Op::Truthy if function.ty(operands[0]).is(Type::BOOL) && is_stable(function, operands[0]) => {
@@ -131,6 +134,10 @@ fn fold(
     };
     let by_type = || only_member(result_type).filter(|_| function.is_removable(instruction));
     folded.or_else(by_type).map_or(Outcome::Keep, Outcome::Constant)
+}
+
+fn is_accepted(function: &Function, operands: &[Value]) -> bool {
+    matches!(function.constant(operands[1]), Some(&Constant::Int(tags)) if function.ty(operands[0]).is(Type::of_tags(tags as u32)))
 }
 
 /// Whether the value can stand for a copy of itself: it counts no reference, and lives in no slot.

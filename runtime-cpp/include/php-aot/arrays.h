@@ -54,13 +54,15 @@ FAST_PATH Slot* first_field(Value container, Value key) {
     return &slot_at(&HT_HASH_TO_BUCKET(array, index)->val);
 }
 
-// As `packed_element`, if nothing shares the list.
-FAST_PATH Slot* writable_packed_element(Value place, Value key) {
-    if (key.type != IS_LONG || UNEXPECTED(place.type != IS_INDIRECT)) return nullptr;
-    Value container = referent(*place.target);
-    if (UNEXPECTED(container.type != IS_ARRAY_EX || container.counted->gc.refcount != 1)) return nullptr;
-    return packed_element(container, key);
+// Undefined unless the place holds an array that nothing shares.
+FAST_PATH Value own_array(Value place) {
+    if (UNEXPECTED(place.type != IS_INDIRECT)) return undefined;
+    Value container = *place.target;
+    if (container.type != IS_ARRAY_EX && UNEXPECTED((container = referent(container)).type != IS_ARRAY_EX)) return undefined;
+    return EXPECTED(container.counted->gc.refcount == 1) ? value_of(container.array) : undefined;
 }
+
+FAST_PATH Slot* writable_packed_element(Value place, Value key) { return key.type == IS_LONG ? packed_element(own_array(place), key) : nullptr; }
 
 // Null unless the container is a string that has this offset.
 FAST_PATH char* byte_at(Value container, Value key) {

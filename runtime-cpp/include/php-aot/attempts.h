@@ -51,7 +51,7 @@ FAST_PATH void store(Value place, Value value) {
 // Signatures.
 
 FAST_PATH bool is_accepted(Value value, uint32_t accepted, Site* site) {
-    return is_type(value, accepted) || (tag(value) == IS_OBJECT && knows(site, value.object->ce));
+    return is_type(value, accepted) || (tag(value) == IS_OBJECT && known(site, value.object->ce));
 }
 
 FAST_PATH bool receive(Frame* frame, uint32_t index, uint32_t accepted) { return is_type(slot(frame, index), accepted); }
@@ -95,23 +95,28 @@ FAST_PATH Value builtin_substr(Value text, Value offset, Value length) {
 
 // Elements.
 
-// Gives `if_missing` for a key that an array, a string or null lacks.
-[[gnu::pure]] Value find_element(Value container, Value key, Value if_missing);
+// Gives the tag `if_missing` for a key that an array, a string or null lacks.
+[[gnu::pure]] Value find_element(Value container, Value key, uint32_t if_missing);
 Slot* find_element_for_writing(Value place, Value key);
 Slot* find_or_add_element(Value place, Value key);
 
-FAST_PATH Value element_or(Value if_missing, Value container, Value key, uint32_t expected) {
+// With a type that is a constant, for a slow path that only looks. The fast path then need not keep the real one.
+FAST_PATH Value to_look_at(Value value) {
+    return is_surely(value, IS_ARRAY) ? Value{{value.lval}, IS_ARRAY} : is_surely(value, IS_STRING) ? Value{{value.lval}, IS_STRING} : value;
+}
+
+FAST_PATH Value element_or(uint32_t if_missing, Value container, Value key, uint32_t expected) {
     if (is_surely(container, IS_STRING) && key.type == IS_LONG) {
         char* byte = byte_at(container, key);
-        return check(byte ? byte_as_string(*byte) : if_missing, expected);
+        return check(byte ? byte_as_string(*byte) : Value{{0}, if_missing}, expected);
     }
     Slot* element = is_surely(key, IS_STRING) ? first_field(container, key) : packed_slot(container, key);
     if (EXPECTED(element && is_type(*element, expected))) return *element;
-    return check(find_element(container, key, if_missing), expected);
+    return check(find_element(to_look_at(container), to_look_at(key), if_missing), expected);
 }
 
-FAST_PATH Value read_element(Value container, Value key, uint32_t expected) { return element_or(undefined, container, key, expected); }
-FAST_PATH Value peek_element(Value container, Value key, uint32_t expected) { return element_or(null, container, key, expected); }
+FAST_PATH Value read_element(Value container, Value key, uint32_t expected) { return element_or(IS_UNDEF, container, key, expected); }
+FAST_PATH Value peek_element(Value container, Value key, uint32_t expected) { return element_or(IS_NULL, container, key, expected); }
 
 // Of one that exists. The array is copied if it is shared.
 FAST_PATH Value element_place(Value place, Value key) {
@@ -120,16 +125,18 @@ FAST_PATH Value element_place(Value place, Value key) {
     return element ? address(*element) : undefined;
 }
 
-// Adds the element if it is missing.
-FAST_PATH Value element_for_store(Value place, Value key) {
+// Adds the element if it is missing, and drops a string that it holds. `fill` has to follow.
+FAST_PATH Value element_to_fill(Value place, Value key) {
     if (Value list = referent(content(place)); !key && place.type == IS_INDIRECT && EXPECTED(has_room_at_end(list))) {
         array_push(list, null);
         return address(slot_at(list.array->arPacked + list.array->nNumUsed - 1));
     }
-    Slot* element = writable_packed_element(place, key);
-    if (UNEXPECTED(!element)) element = find_or_add_element(place, key);
-    return element && is_replaceable(*element) ? address(*element) : undefined;
+    Slot* element = packed_slot(own_array(place), key);
+    if (UNEXPECTED(!element || element->type - IS_NULL > IS_STRING - IS_NULL)) element = find_or_add_element(place, key);
+    return element ? address(*element) : undefined;
 }
+
+FAST_PATH void fill(Value place, Value value) { *place.target = value; }
 
 // For an array. It moves on only if it succeeds.
 FAST_PATH Value next_value(Iteration& iteration, uint32_t expected) {
@@ -150,23 +157,35 @@ FAST_PATH Value next_value(Iteration& iteration, uint32_t expected) {
 
 // Properties.
 
-FAST_PATH Value read_property(Value object, Value, PropertySite site, uint32_t expected) {
-    Slot* property = known_property(object, site);
-    return EXPECTED(property) ? check(*property, expected) : undefined;
+// Null unless the site has ever known where the property is in such an object.
+FAST_PATH Site* facts_of(Value object, PropertySite where) {
+    if (where.is_of_this) return cached_property(object, where) ? where.site : nullptr;
+    return EXPECTED(tag(object) == IS_OBJECT) ? known(where.site, object.object->ce) : nullptr;
 }
 
-FAST_PATH Value property_place(Value place, Value, PropertySite site, Purpose purpose) {
-    Slot* property = known_property(content(place), site);
-    return EXPECTED(property && can_write_into(*property, site.site->assignable, purpose)) ? address(*property) : undefined;
+FAST_PATH Slot& property_in(Value object, PropertySite where, Site* facts) {
+    return *property_at(object.object, where.is_of_this ? facts->offset_in_this : facts->offset);
+}
+
+FAST_PATH Value read_property(Value object, Value, PropertySite where, uint32_t expected) {
+    Site* facts = facts_of(object, where);
+    return EXPECTED(facts) ? check(property_in(object, where, facts), expected) : undefined;
+}
+
+FAST_PATH Value property_place(Value place, Value, PropertySite where, Purpose purpose) {
+    Site* facts = facts_of(content(place), where);
+    if (UNEXPECTED(!facts)) return undefined;
+    Slot& property = property_in(content(place), where, facts);
+    return EXPECTED(can_write_into(property, facts->assignable, purpose)) ? address(property) : undefined;
 }
 
 FAST_PATH Value property_for_store(Value place, Value, PropertySite where, Value value) {
-    Slot* property = known_property(content(place), where);
-    if (UNEXPECTED(!property)) return undefined;
-    Site* site = where.site;
-    bool fits = *property ? is_replaceable(*property) && accepts(site, site->assignable, value)
-                          : is_uninitialized(*property) && accepts(site, site->initializing, value);
-    return EXPECTED(fits) ? address(*property) : undefined;
+    Site* facts = facts_of(content(place), where);
+    if (UNEXPECTED(!facts)) return undefined;
+    Slot& property = property_in(content(place), where, facts);
+    bool fits = property ? is_replaceable(property) && accepts(facts, facts->assignable, value)
+                         : is_uninitialized(property) && accepts(facts, facts->initializing, value);
+    return EXPECTED(fits) ? address(property) : undefined;
 }
 
 FAST_PATH void store_property(Value place, Value value) {
@@ -174,18 +193,19 @@ FAST_PATH void store_property(Value place, Value value) {
     store(place, value);
 }
 
-FAST_PATH Value read_static_property(Class owner, Value, Site* site, uint32_t expected) {
-    return knows(site, owner) ? check(*static_cast<Slot*>(site->value), expected) : undefined;
-}
+// For a static property or a class constant.
+FAST_PATH Value read_member(Site* facts, uint32_t expected) { return facts ? check(*static_cast<Slot*>(facts->value), expected) : undefined; }
+
+FAST_PATH Value read_static_property(Class owner, Value, Site* site, uint32_t expected) { return read_member(known(site, owner), expected); }
 
 FAST_PATH Value static_property_place(Class owner, Value, Site* site, Purpose purpose) {
-    if (!knows(site, owner)) return undefined;
+    if (!(site = known(site, owner))) return undefined;
     Slot& property = *static_cast<Slot*>(site->value);
     return can_write_into(property, site->assignable, purpose) ? address(property) : undefined;
 }
 
 FAST_PATH Value static_property_for_store(Class owner, Value, Site* site, Value value) {
-    if (!knows(site, owner)) return undefined;
+    if (!(site = known(site, owner))) return undefined;
     Slot& property = *static_cast<Slot*>(site->value);
     return is_replaceable(property) && is_type(value, site->assignable) ? address(property) : undefined;
 }
@@ -195,9 +215,7 @@ FAST_PATH Value static_property_for_store(Class owner, Value, Site* site, Value 
 FAST_PATH Class named_class(zend_string*, Site* site) { return Class(site->key); }
 FAST_PATH Class scope_class(Frame* frame, Scope scope) { return class_in_scope(frame, scope); }
 
-FAST_PATH Value class_constant(Class owner, zend_string*, Site* site, uint32_t expected) {
-    return knows(site, owner) ? check(*static_cast<Slot*>(site->value), expected) : undefined;
-}
+FAST_PATH Value class_constant(Class owner, zend_string*, Site* site, uint32_t expected) { return read_member(known(site, owner), expected); }
 
 FAST_PATH Value global_constant(zend_string*, bool, Site* site, uint32_t expected) {
     return EXPECTED(site->value) ? check(*static_cast<Slot*>(site->value), expected) : undefined;
@@ -211,7 +229,7 @@ FAST_PATH Callee own_method(Frame* frame, zend_string*, Site* site) { return if_
 FAST_PATH Callee own_static_method(Frame* frame, zend_string*, Site* site) { return if_cached(site, called_class(frame), 0); }
 
 FAST_PATH Callee method_of(Value object, Site* site, uint32_t flags) {
-    return EXPECTED(tag(object) == IS_OBJECT) && knows(site, object.object->ce) ? cached_callee(site, object.object, flags) : Callee{};
+    return EXPECTED(tag(object) == IS_OBJECT && (site = known(site, object.object->ce))) ? cached_callee(site, object.object, flags) : Callee{};
 }
 
 FAST_PATH Callee find_method(Value object, Value, Site* site) { return method_of(object, site, owns_this); }

@@ -43,6 +43,7 @@ Value builtin_sprintf(Value format, Value first, Value second, Value third);
 Value builtin_in_words(Value value, Value list, Value set);
 
 Value builtin_microtime();
+FAST_PATH Value builtin_func_num_args(Frame* frame) { return integer(ZEND_CALL_NUM_ARGS(frame)); }
 
 FAST_PATH bool builtin_is_resource(Value value) { return tag(value) == IS_RESOURCE && Z_RES_P(zval_at(value))->type >= 0; }
 

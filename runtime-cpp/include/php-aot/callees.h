@@ -22,7 +22,9 @@ constexpr uint32_t borrows_this = ZEND_CALL_HAS_THIS, owns_this = ZEND_CALL_HAS_
 // instructions for passing arguments use that flag otherwise.
 constexpr uint32_t shares_this = owns_this | ZEND_CALL_SEND_ARG_BY_REF;
 
-SLOW_PATH void discard(Callee callee);
+// Passing a whole callee to a function would keep it out of registers.
+SLOW_PATH void discard_callee(zend_function* function, void* target, uint32_t flags);
+FAST_PATH void discard(Callee callee) { discard_callee(callee.function, callee.target, callee.flags); }
 
 // The entries of what is not native code that takes calls.
 Value call_internal(Frame* call);

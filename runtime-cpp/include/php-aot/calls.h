@@ -81,6 +81,19 @@ FAST_PATH Value invoke(Frame* call, Callee callee, uint32_t count, Entry entry) 
 
 FAST_PATH Value invoke(Frame* call, Callee callee, uint32_t count) { return invoke(call, callee, count, callee.entry); }
 
+// The same in more code, where the callee is known to share its object.
+FAST_PATH Value invoke_inline(Frame* call, Callee callee, uint32_t count, Entry entry) {
+    if (!__builtin_constant_p(callee.flags) || (callee.flags & shares_this) != shares_this) return invoke(call, callee, count, entry);
+    prepare(call, callee, count);
+    Value result = entry(call);
+    if (UNEXPECTED(!(ZEND_CALL_INFO(call) & owns_callee))) return result;
+    if (UNEXPECTED(GC_REFCOUNT(Z_OBJ(call->This)) == 1)) return release_callee(call, result);
+    GC_DELREF(Z_OBJ(call->This));
+    return result;
+}
+
+FAST_PATH Value invoke_inline(Frame* call, Callee callee, uint32_t count) { return invoke_inline(call, callee, count, callee.entry); }
+
 // For a method that a shortcut has stood in for. False if a destructor threw.
 FAST_PATH bool release(Callee callee) {
     if (!(callee.flags & ZEND_CALL_RELEASE_THIS)) return true;

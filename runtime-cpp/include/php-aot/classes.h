@@ -26,7 +26,12 @@ FAST_PATH Class scope_class(Frame* frame, Scope scope) {
     return EXPECTED(found) ? found : missing_scope(scope);
 }
 
-Class dynamic_class(Value name_or_object);
+Class dynamic_class_slowly(Value name);
+
+FAST_PATH Class dynamic_class(Value name_or_object) {
+    return is_surely(name_or_object, IS_OBJECT) ? name_or_object.object->ce : dynamic_class_slowly(name_or_object);
+}
+
 Value scope_class_name(Frame* frame, Scope scope);
 Value object_class_name(Value object);
 Value current_class_name(Frame* frame);

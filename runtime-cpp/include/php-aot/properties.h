@@ -44,13 +44,6 @@ FAST_PATH Slot* cached_property(Value object, PropertySite where) {
     return EXPECTED(tag(object) == IS_OBJECT && object.object->ce == site->key) ? property_at(object.object, site->offset) : nullptr;
 }
 
-// The same, with all that the site has ever known.
-FAST_PATH Slot* known_property(Value object, PropertySite where) {
-    if (Slot* property = cached_property(object, where); EXPECTED(property)) return property;
-    Site* site = where.site;
-    return site && tag(object) == IS_OBJECT && knows(site, object.object->ce) ? property_at(object.object, site->offset) : nullptr;
-}
-
 FAST_PATH bool accepts(Site* site, uint32_t tags, Value value) {
     return is_type(value, tags) || (tag(value) == IS_OBJECT && value.object->ce == site->accepted && tags);
 }

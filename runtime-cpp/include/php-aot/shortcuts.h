@@ -7,6 +7,9 @@ namespace php {
 
 FAST_PATH Callee callee_of(Frame* frame) { return {frame->func, Z_PTR(frame->This), ZEND_CALL_INFO(frame), nullptr}; }
 
+// A shortcut takes its callee so, in order that the C++ compiler can leave out the parts that it does not use.
+#define PARTS_OF(callee) callee.function, callee.target, callee.flags
+
 // A shortcut that recurses gives up where the stack ends, and leaves the error to the real function.
 FAST_PATH bool has_stack_left() {
     char here;

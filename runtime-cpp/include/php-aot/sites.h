@@ -27,10 +27,10 @@ struct Site {
 
 // Gives the site new contents. What it held before can be recalled.
 void remember(Site* site, const Site& contents);
-// Brings back what the site has held for this class, if anything.
-bool recall(Site* site, Class key);
+// What the site has held for this class, if anything. That stays where it is only until something is remembered.
+[[gnu::pure]] Site* recall(const Site* site, Class key);
 
-FAST_PATH bool knows(Site* site, Class key) { return EXPECTED(site->key == key) || recall(site, key); }
+FAST_PATH Site* known(Site* site, Class key) { return EXPECTED(site->key == key) ? site : recall(site, key); }
 
 // The sites of a closure, a trait's method or a file. They differ with the class that the code runs in.
 struct ScopedSites {

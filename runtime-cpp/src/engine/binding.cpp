@@ -15,18 +15,11 @@ namespace php {
 // `MAX_LINES` in the code generator. Only the pages that are used take memory.
 Line lines[1 << 22];
 
-int native_handle;
+int native_handle, layout_handle;
 
 namespace {
 
-struct Layout {
-    uint32_t first_declaration, first_yield;
-};
-
-int layout_handle;
 std::unordered_map<uint64_t, const Unit*> loaded_units;
-
-Layout layout_of(const zend_op_array& function) { return __builtin_bit_cast(Layout, function.reserved[layout_handle]); }
 
 std::span<zend_op> instructions(zend_op_array& function) { return {function.opcodes, function.last}; }
 
@@ -155,14 +148,6 @@ void load_unit(const Unit& unit) {
     if (!loaded_units.emplace(unit.key, &unit).second) return;
     fill_lines(unit.line_count);
     make_literals(unit);
-}
-
-const zend_op* declaration_at(const zend_op_array& function, uint32_t site) {
-    return function.opcodes + layout_of(function).first_declaration + site;
-}
-
-const zend_op* yield_at(const zend_op_array& function, uint32_t index) {
-    return function.opcodes + layout_of(function).first_yield + 2 * index;
 }
 
 void** run_time_cache(zend_op_array& function) {

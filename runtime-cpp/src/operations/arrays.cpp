@@ -87,15 +87,21 @@ Value read_element_slowly(Value container, Value key) {
     return fetch(ZEND_FETCH_DIM_R, container, key);
 }
 
-Value attempt::find_element(Value container, Value key, Value if_missing) {
+Value attempt::find_element(Value container, Value key, uint32_t if_missing) {
     if (Slot* element = find(container, key)) return referent(*element);
     if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
     bool is_missing = is_plain_lookup(container, key) || container.type == IS_NULL || (tag(container) == IS_STRING && key.type == IS_LONG);
-    return is_missing ? if_missing : undefined;
+    return {{0}, is_missing ? if_missing : IS_UNDEF};
 }
 
 Slot* attempt::find_element_for_writing(Value place, Value key) { return existing_element_for_writing(place, key); }
-Slot* attempt::find_or_add_element(Value place, Value key) { return element_for_writing(place, key); }
+
+Slot* attempt::find_or_add_element(Value place, Value key) {
+    Slot* element = element_for_writing(place, key);
+    if (!element || !is_replaceable(*element)) return nullptr;
+    store(address(*element), null);
+    return element;
+}
 
 Value peek_element(Value container, Value key) {
     if (Slot* element = find(container, key)) return dereference(*element);

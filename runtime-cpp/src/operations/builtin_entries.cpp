@@ -94,8 +94,13 @@ constexpr std::pair<Text, Entry> entries[] = {
 }  // namespace
 
 Entry entry_of_builtin(const zend_function* function) {
-    for (auto [name, entry] : entries) {
-        if (name == text_of(value_of(function->common.function_name))) return entry;
+    Text name = text_of(value_of(function->common.function_name));
+    if (Class owner = function->common.scope) {
+        if (owner != zend_ce_generator) return call_internal;
+        return name == "send" ? enter_generator_send : name == "next" ? enter_generator_next : call_internal;
+    }
+    for (auto [known, entry] : entries) {
+        if (known == name) return entry;
     }
     return call_internal;
 }

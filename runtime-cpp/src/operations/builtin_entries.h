@@ -13,4 +13,7 @@ Value enter_array_map(Frame* call);
 Value enter_array_reduce(Frame* call);
 Value enter_usort(Frame* call);
 
+Value enter_generator_next(Frame* call);
+Value enter_generator_send(Frame* call);
+
 }  // namespace php

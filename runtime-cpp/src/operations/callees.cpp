@@ -1,5 +1,6 @@
 #include <php-aot/callees.h>
 
+#include "../engine/archive.h"
 #include "../engine/class_cache.h"
 #include "../engine/step.h"
 #include "../engine/versions.h"
@@ -48,15 +49,35 @@ zend_function* no_constructor() { return reinterpret_cast<zend_function*>(const_
 
 bool runs_on_instance_of(Frame* frame, Class owner) { return has_this(frame) && instanceof_function(Z_OBJCE(frame->This), owner); }
 
+Entry best_entry(zend_function* function) { return function->type == ZEND_INTERNAL_FUNCTION ? entry_of_builtin(function) : entry_of(function); }
+
+[[gnu::noinline]] Callee learn_method(Value object, Value name, Site* site, uint32_t flags) {
+    if (tag(object) != IS_OBJECT || name.type != IS_INTERNED_STRING_EX) return find_method_on_vm(object, name, flags);
+    Class actual = object.object->ce;
+    auto unknown = [] { return nullptr; };
+    zend_function* method = methods.get(actual, name.string, unknown);
+    if (UNEXPECTED(!method)) {
+        Callee found = find_method_on_vm(object, name, flags);
+        bool is_same_object = found && found.target == (is_static(found.function) ? static_cast<void*>(actual) : object.object);
+        if (is_same_object && can_cache(found.function)) methods.get(actual, name.string, unknown) = found.function;
+        return found;
+    }
+    if (UNEXPECTED(is_static(method))) {
+        return !(flags & ZEND_CALL_RELEASE_THIS) || release(object) ? Callee{method, actual, 0, entry_of(method)} : Callee{};
+    }
+    if (site) remember(site, site_for(actual, method, best_entry(method)));
+    return {method, object.object, flags, entry_of(method)};
+}
+
 }  // namespace
 
-void discard(Callee callee) {
-    if (callee.flags & ZEND_CALL_RELEASE_THIS) OBJ_RELEASE(static_cast<zend_object*>(callee.target));
-    if (callee.flags & ZEND_CALL_CLOSURE) {
-        OBJ_RELEASE(ZEND_CLOSURE_OBJECT(callee.function));
-    } else if (callee.function->common.fn_flags & ZEND_ACC_CALL_VIA_TRAMPOLINE) {
-        zend_string_release(callee.function->common.function_name);
-        zend_free_trampoline(callee.function);
+void discard_callee(zend_function* function, void* target, uint32_t flags) {
+    if (flags & ZEND_CALL_RELEASE_THIS) OBJ_RELEASE(static_cast<zend_object*>(target));
+    if (flags & ZEND_CALL_CLOSURE) {
+        OBJ_RELEASE(ZEND_CLOSURE_OBJECT(function));
+    } else if (function->common.fn_flags & ZEND_ACC_CALL_VIA_TRAMPOLINE) {
+        zend_string_release(function->common.function_name);
+        zend_free_trampoline(function);
     }
 }
 
@@ -67,7 +88,7 @@ bool look_up_function(zend_string* name, bool has_fallback, Site* site) {
         found = function_named(global_name, strlen(global_name));
     }
     if (found) {
-        *site = site_for(nullptr, found, found->type == ZEND_INTERNAL_FUNCTION ? entry_of_builtin(found) : entry_of(found));
+        *site = site_for(nullptr, found, best_entry(found));
     } else {
         zend_throw_error(nullptr, "Call to undefined function %s()", ZSTR_VAL(name));
     }
@@ -80,22 +101,8 @@ bool means_global_function_slowly(zend_string* name, Site* site) {
 }
 
 Callee find_method_slowly(Value object, Value name, Site* site, uint32_t flags) {
-    if (tag(object) != IS_OBJECT || name.type != IS_INTERNED_STRING_EX) return find_method_on_vm(object, name, flags);
-    Class actual = object.object->ce;
-    if (site && recall(site, actual)) return cached_callee(site, object.object, flags);
-    auto unknown = [] { return nullptr; };
-    zend_function* method = methods.get(actual, name.string, unknown);
-    if (UNEXPECTED(!method)) {
-        Callee found = find_method_on_vm(object, name, flags);
-        bool is_same_object = found && found.target == (is_static(found.function) ? static_cast<void*>(actual) : object.object);
-        if (is_same_object && can_cache(found.function)) methods.get(actual, name.string, unknown) = found.function;
-        return found;
-    }
-    if (UNEXPECTED(is_static(method))) {
-        return !(flags & ZEND_CALL_RELEASE_THIS) || release(object) ? Callee{method, actual, 0, entry_of(method)} : Callee{};
-    }
-    if (site) remember(site, site_for(actual, method, entry_of(method)));
-    return {method, object.object, flags, entry_of(method)};
+    Site* held = site && tag(object) == IS_OBJECT ? recall_and_adapt(site, object.object->ce) : nullptr;
+    return held ? cached_callee(held, object.object, flags) : learn_method(object, name, site, flags);
 }
 
 void look_up_own_method(Frame* frame, zend_string* name, Site* site) {
@@ -104,9 +111,9 @@ void look_up_own_method(Frame* frame, zend_string* name, Site* site) {
 }
 
 Callee find_static_method_slowly(Frame* frame, Class owner, Value name, Site* site, bool forwards) {
-    if (site && knows(site, owner)) {
-        if (site->accepted) return cached_callee(site, forwards ? called_class(frame) : owner, 0);
-        if (runs_on_instance_of(frame, owner)) return cached_callee(site, Z_OBJ(frame->This), borrows_this);
+    if (Site* held = site ? known(site, owner) : nullptr) {
+        if (held->accepted) return cached_callee(held, forwards ? called_class(frame) : owner, 0);
+        if (runs_on_instance_of(frame, owner)) return cached_callee(held, Z_OBJ(frame->This), borrows_this);
     }
     Callee found = find_static_method_on_vm(owner, name);
     if (!found) return found;
@@ -119,7 +126,7 @@ Callee find_static_method_slowly(Frame* frame, Class owner, Value name, Site* si
 
 Callee find_constructor_slowly(Instance instance, Site* site) {
     zend_object* object = instance.object;
-    if (recall(site, object->ce)) return cached_callee(site, object, borrows_this);
+    if (Site* held = recall_and_adapt(site, object->ce)) return cached_callee(held, object, borrows_this);
     zend_function* constructor = object->handlers->get_constructor(object);
     if (EG(exception)) return {};
     Callee found{constructor ? constructor : no_constructor(), object, borrows_this, constructor ? entry_of(constructor) : call_nothing};

@@ -1,5 +1,6 @@
 #include <php-aot/classes.h>
 
+#include "../engine/archive.h"
 #include "../engine/step.h"
 
 namespace php {
@@ -12,6 +13,13 @@ Class fetch_class(Value name_or_object, uint32_t flags) {
     return step.run() ? Class(step.result().lval) : nullptr;
 }
 
+// A class's ancestors are loaded before it is, so the answer lasts even if `name` is not loaded yet.
+[[gnu::noinline]] bool learn_instance_of(Class actual, zend_string* name, Site* site) {
+    Class wanted = zend_lookup_class_ex(name, nullptr, ZEND_FETCH_CLASS_NO_AUTOLOAD);
+    remember(site, {actual, {}, {wanted && instanceof_function(actual, wanted)}, nullptr});
+    return site->extra;
+}
+
 }  // namespace
 
 Class load_class(zend_string* name, Site* site) {
@@ -22,7 +30,7 @@ Class load_class(zend_string* name, Site* site) {
 
 Class missing_scope(Scope scope) { return zend_fetch_class(nullptr, int(scope) | ZEND_FETCH_CLASS_EXCEPTION); }
 
-Class dynamic_class(Value name_or_object) { return fetch_class(name_or_object, ZEND_FETCH_CLASS_EXCEPTION); }
+Class dynamic_class_slowly(Value name_or_object) { return fetch_class(name_or_object, ZEND_FETCH_CLASS_EXCEPTION); }
 
 Value scope_class_name(Frame* frame, Scope scope) {
     if (scope == Scope::called && own_class(frame)) return copy(value_of(called_class(frame)->name));
@@ -37,7 +45,7 @@ Value object_class_name(Value object) {
 Value current_class_name(Frame* frame) { return copy(value_of(own_class(frame) ? own_class(frame)->name : ZSTR_EMPTY_ALLOC())); }
 
 Value class_constant_slowly(Class owner, zend_string* name, Site* site) {
-    if (recall(site, owner)) return *static_cast<Slot*>(site->value);
+    if (Site* held = recall_and_adapt(site, owner)) return *static_cast<Slot*>(held->value);
     // The instruction caches the class and the value, as a site does, unless the constant is deprecated.
     Site found{};
     Value result = Step(ZEND_FETCH_CLASS_CONSTANT).owner(Step::first, owner).constant(Step::second, name).cache(&found).value();
@@ -61,11 +69,8 @@ Value global_constant_slowly(zend_string* name, bool has_fallback, Site* site) {
 bool instance_of(Value value, Class wanted) { return tag(value) == IS_OBJECT && instanceof_function(value.object->ce, wanted); }
 
 bool instance_of_slowly(Class actual, zend_string* name, Site* site) {
-    if (EXPECTED(recall(site, actual))) return site->extra;
-    // A class's ancestors are loaded before it is, so the answer lasts even if `name` is not loaded yet.
-    Class wanted = zend_lookup_class_ex(name, nullptr, ZEND_FETCH_CLASS_NO_AUTOLOAD);
-    remember(site, {actual, {}, {wanted && instanceof_function(actual, wanted)}, nullptr});
-    return site->extra;
+    Site* held = recall_and_adapt(site, actual);
+    return EXPECTED(held) ? held->extra : learn_instance_of(actual, name, site);
 }
 
 Value instance_of_dynamic(Value value, Value name_or_object) {

@@ -31,6 +31,36 @@ void throw_closing() {
     EG(exception) = &closing;
 }
 
+[[gnu::always_inline]] inline Value numbered(zend_generator* generator, Value key) {
+    if (!key) return integer(++generator->largest_used_integer_key);
+    if (key.type == IS_LONG && key.lval > generator->largest_used_integer_key) generator->largest_used_integer_key = key.lval;
+    return key;
+}
+
+[[gnu::always_inline]] inline void wait_at(Frame* frame, uint32_t index) {
+    zend_generator* generator = generator_of(frame);
+    Slot& sent = temporary(frame, Temporary::sent);
+    frame->opline = yield_at(frame->func->op_array, index) + past_yield;
+    generator->send_target = zval_at(sent);
+    sent.type = IS_NULL;
+}
+
+[[gnu::noinline]] bool yield_after_dropping(Frame* frame, uint32_t index, Value key, Value value) {
+    zend_generator* generator = generator_of(frame);
+    if (UNEXPECTED(generator->flags & ZEND_GENERATOR_FORCED_CLOSE)) {
+        zend_throw_error(nullptr, "Cannot yield from finally in a force-closed generator");
+        discard(key);
+        discard(value);
+        return false;
+    }
+    key = numbered(generator, key);
+    replace(slot_at(&generator->value), value);
+    replace(slot_at(&generator->key), key);
+    if (UNEXPECTED(EG(exception))) return false;
+    wait_at(frame, index);
+    return true;
+}
+
 }  // namespace
 
 void throw_if_closing(Frame* frame) {
@@ -83,20 +113,11 @@ Value finish_generator(Frame* frame, Value result) {
 
 bool yield_value(Frame* frame, uint32_t index, Value key, Value value) {
     zend_generator* generator = generator_of(frame);
-    if (UNEXPECTED(generator->flags & ZEND_GENERATOR_FORCED_CLOSE)) {
-        zend_throw_error(nullptr, "Cannot yield from finally in a force-closed generator");
-        discard(key);
-        discard(value);
-        return false;
-    }
-    if (!key) key = integer(++generator->largest_used_integer_key);
-    if (key.type == IS_LONG) generator->largest_used_integer_key = MAX(generator->largest_used_integer_key, key.lval);
-    replace(slot_at(&generator->value), value);
-    replace(slot_at(&generator->key), key);
-    temporary(frame, Temporary::sent) = null;
-    generator->send_target = zval_at(temporary(frame, Temporary::sent));
-    if (UNEXPECTED(EG(exception))) return false;
-    frame->opline = yield_at(frame->func->op_array, index) + past_yield;
+    bool has_work = Z_REFCOUNTED(generator->value) || Z_REFCOUNTED(generator->key) || (generator->flags & ZEND_GENERATOR_FORCED_CLOSE);
+    if (has_work) return yield_after_dropping(frame, index, key, value);
+    slot_at(&generator->value) = value;
+    slot_at(&generator->key) = numbered(generator, key);
+    wait_at(frame, index);
     return true;
 }
 

@@ -9,7 +9,8 @@ Value fetched_key;
 
 namespace {
 
-constexpr uint32_t no_iterator = -1;
+// Positions that are no number of a hash table's iterator. The second is ours, for a loop over a generator.
+constexpr uint32_t no_iterator = -1, over_generator = -2;
 
 Iteration begin(uint8_t opcode, Value subject) {
     Step step(opcode);
@@ -21,10 +22,10 @@ Iteration begin(uint8_t opcode, Value subject) {
     return release(iteration) && !has_thrown ? iterate(empty_array()) : Iteration{};
 }
 
-Value fetch(uint8_t opcode, Iteration iteration, bool wants_key) {
+[[gnu::noinline]] Value fetch(uint8_t opcode, Iteration iteration, bool wants_key) {
     Step step(opcode);
     step.consume_result(Step::first, subject_of(iteration)).writes_second().result_if(wants_key);
-    step.operand(Step::first).spare = iteration.position;
+    step.operand(Step::first).spare = iteration.position == over_generator ? no_iterator : iteration.position;
     Value key = step.value(), value = step.operand(Step::second);
     if (!key) return unless_thrown(value);
     fetched_key = unwrapped(key);
@@ -37,7 +38,7 @@ zend_object_iterator* iterator_of(Iteration iteration) {
     return tag(subject) == IS_OBJECT && iteration.position == no_iterator ? zend_iterator_unwrap(zval_at(subject)) : nullptr;
 }
 
-Value next_yielded(zend_generator* generator, bool wants_key) {
+[[gnu::always_inline]] inline Value next_yielded(zend_generator* generator, bool wants_key) {
     resume(generator);
     if (UNEXPECTED(EG(exception))) return thrown;
     zend_generator* innermost = zend_generator_get_current(generator);
@@ -48,13 +49,19 @@ Value next_yielded(zend_generator* generator, bool wants_key) {
 
 }  // namespace
 
-Iteration iterate_slowly(Value subject) { return begin(ZEND_FE_RESET_R, subject); }
+Iteration iterate_slowly(Value subject) {
+    Iteration iteration = begin(ZEND_FE_RESET_R, subject);
+    zend_object_iterator* iterator = iterator_of(iteration);
+    if (iterator && Z_TYPE(iterator->data) == IS_OBJECT && Z_OBJCE(iterator->data) == zend_ce_generator) iteration.position = over_generator;
+    return iteration;
+}
+
 Iteration iterate_references(Value subject) { return begin(ZEND_FE_RESET_RW, copy(subject)); }
 
 Value next_value_slowly(Iteration iteration, bool wants_key) {
-    zend_object_iterator* iterator = iterator_of(iteration);
+    auto* iterator = reinterpret_cast<zend_object_iterator*>(iteration.bits);
     // Before the first fetch the index is -1, and the generator already stands at its first value.
-    if (iterator && zend_long(iterator->index) >= 0 && Z_TYPE(iterator->data) == IS_OBJECT && Z_OBJCE(iterator->data) == zend_ce_generator) {
+    if (iteration.position == over_generator && zend_long(iterator->index) >= 0) {
         return next_yielded(reinterpret_cast<zend_generator*>(Z_OBJ(iterator->data)), wants_key);
     }
     return unwrapped(fetch(ZEND_FE_FETCH_R, iteration, wants_key));
@@ -66,7 +73,7 @@ Value next_reference(Iteration iteration, bool wants_key) {
 
 bool release_slowly(Iteration iteration) {
     Value subject = subject_of(iteration);
-    if (subject && iteration.position != no_iterator) zend_hash_iterator_del(iteration.position);
+    if (subject && iteration.position < over_generator) zend_hash_iterator_del(iteration.position);
     // The collector may have run during the loop, and found the subject alive.
     return drop(subject);
 }

@@ -1,3 +1,4 @@
+#include "../engine/archive.h"
 #include "../engine/class_cache.h"
 #include "../engine/step.h"
 #include "property_types.h"
@@ -48,9 +49,16 @@ struct Property {
     return {property_at(object.object, facts.offset), site ? site : &facts};
 }
 
+[[gnu::always_inline]] inline Property find_known(Value object, PropertySite where) {
+    if (Slot* stored = cached_property(object, where)) return {stored, where.site};
+    if (!where.site || tag(object) != IS_OBJECT) return {};
+    Site* held = where.site->key == object.object->ce ? where.site : recall_and_adapt(where.site, object.object->ce);
+    return held ? Property{property_at(object.object, held->offset), held} : Property{};
+}
+
 [[gnu::always_inline]] inline Property find(Value object, Value name, PropertySite where) {
-    Slot* stored = known_property(object, where);
-    return stored ? Property{stored, where.site} : learn(object, name, where.site);
+    Property property = find_known(object, where);
+    return property.stored ? property : learn(object, name, where.site);
 }
 
 // False also where it takes Zend to tell.
@@ -83,6 +91,23 @@ bool accepts_new_class(zend_object* object, Property property, Value value) {
 
 Value object_at(Value place) { return referent(content(place)); }
 
+// Those that can be stored there now with no more checks.
+uint32_t tags_for(const Slot& stored, const Site* facts) {
+    return is_plain(stored) ? facts->assignable : is_uninitialized(stored) ? facts->initializing : 0;
+}
+
+[[gnu::noinline]] Value assign_with_checks(Value place, Value name, PropertySite site, Value value, bool is_wanted) {
+    Value object = object_at(place);
+    Property property = find(object, name, site);
+    auto [stored, facts] = property;
+    uint32_t tags = stored ? tags_for(*stored, facts) : 0;
+    if (!tags || !(accepts(facts, tags, value) || accepts_new_class(object.object, property, value))) {
+        return assign_on_vm(place, name, value, is_wanted);
+    }
+    if (!*stored) stored->spare = 0;
+    return assign_unchecked(*stored, value, is_wanted);
+}
+
 }  // namespace
 
 Value read_property_slowly(Value object, Value name, PropertySite site, Mode mode) {
@@ -102,15 +127,10 @@ Value property_place_slowly(Value place, Value name, PropertySite site, Mode mod
 }
 
 Value assign_property_slowly(Value place, Value name, PropertySite site, Value value, bool is_wanted) {
-    Value object = object_at(place);
-    Property property = find(object, name, site);
-    auto [stored, facts] = property;
-    uint32_t tags = !stored ? 0 : is_plain(*stored) ? facts->assignable : is_uninitialized(*stored) ? facts->initializing : 0;
-    if (!tags || !(accepts(facts, tags, value) || accepts_new_class(object.object, property, value))) {
-        return assign_on_vm(place, name, value, is_wanted);
-    }
-    if (!*stored) stored->spare = 0;
-    return assign_unchecked(*stored, value, is_wanted);
+    auto [stored, facts] = find_known(content(place), site);
+    if (!stored || is_wanted || !accepts(facts, tags_for(*stored, facts), value)) return assign_with_checks(place, name, site, value, is_wanted);
+    stored->spare = 0;
+    return replace(*stored, value) ? null : thrown;
 }
 
 Value update_property_slowly(Operator op, Value place, Value name, PropertySite site, Value operand, bool is_wanted) {

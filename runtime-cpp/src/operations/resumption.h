@@ -7,22 +7,30 @@
 
 namespace php {
 
-// As `zend_generator_resume`, which it leaves all but a native generator that runs on its own.
-inline void resume(zend_generator* generator) {
-    Frame* frame = generator->execute_data;
-    bool is_alone = frame && !generator->node.parent && Z_ISUNDEF(generator->values) && !generator->flags && !EG(active_fiber);
-    const NativeFunction* native = is_alone ? native_of(frame->func) : nullptr;
-    if (!native) return zend_generator_resume(generator);
+// Null unless it is native code that waits at a plain `yield`.
+[[gnu::always_inline]] inline const NativeFunction* waiting_code(zend_generator* generator) {
+    bool waits = generator->execute_data && Z_ISUNDEF(generator->values) && !generator->flags;
+    return waits ? native_of(generator->execute_data->func) : nullptr;
+}
 
-    Frame* caller = frame->prev_execute_data = EG(current_execute_data);
+// As `zend_generator_resume`, which it leaves all but a native generator, and one that such a generator yields from.
+[[gnu::always_inline]] inline void resume(zend_generator* generator) {
+    zend_generator* inner = generator->node.parent ? generator->node.parent : generator;
+    const NativeFunction* native = waiting_code(inner);
+    bool is_simple = inner == generator || (!inner->node.parent && generator->node.ptr.root == inner && waiting_code(generator));
+    if (UNEXPECTED(!native || !is_simple || EG(active_fiber))) return zend_generator_resume(generator);
+
+    Frame *frame = inner->execute_data, *caller = EG(current_execute_data);
+    frame->prev_execute_data = inner == generator ? caller : &generator->execute_fake;
+    if (inner != generator) generator->execute_fake.prev_execute_data = caller;
     check_stack(__builtin_frame_address(0));
     EG(current_execute_data) = frame;
-    generator->flags = ZEND_GENERATOR_CURRENTLY_RUNNING;
+    inner->flags = ZEND_GENERATOR_CURRENTLY_RUNNING;
     native->entry(frame);
-    generator->flags &= ~ZEND_GENERATOR_CURRENTLY_RUNNING;
+    inner->flags &= ~ZEND_GENERATOR_CURRENTLY_RUNNING;
     EG(current_execute_data) = caller;
-    bool has_delegated = generator->execute_data && frame->opline[-past_yield].opcode == ZEND_YIELD_FROM;
-    if (UNEXPECTED(has_delegated)) zend_generator_resume(generator);
+    bool has_no_value = inner->execute_data ? frame->opline[-past_yield].opcode == ZEND_YIELD_FROM : inner != generator;
+    if (UNEXPECTED(has_no_value)) zend_generator_resume(generator);
 }
 
 }  // namespace php

@@ -1,5 +1,6 @@
 #include <php-aot/signatures.h>
 
+#include "../engine/archive.h"
 #include "../engine/binding.h"
 #include "../engine/step.h"
 
@@ -32,7 +33,9 @@ bool accepts_object(const zend_type& type, Value object, Site* site) {
     return matches;
 }
 
-bool is_known(Value value, Site* site) { return tag(value) == IS_OBJECT && knows(site, value.object->ce); }
+[[gnu::always_inline]] inline bool is_known(Value value, Site* site) {
+    return tag(value) == IS_OBJECT && (site->key == value.object->ce || recall_and_adapt(site, value.object->ce));
+}
 
 bool run_receiving_instruction(Frame* frame, uint32_t index) {
     frame->run_time_cache = run_time_cache(frame->func->op_array);

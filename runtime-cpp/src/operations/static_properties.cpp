@@ -4,7 +4,12 @@
 namespace php {
 namespace {
 
-Slot* cached(Class owner, Site* site) { return site && knows(site, owner) ? static_cast<Slot*>(site->value) : nullptr; }
+// It leaves the site holding this class, if it has ever known it.
+Slot* cached(Class owner, Site* site) {
+    Site* held = site ? known(site, owner) : nullptr;
+    if (held && held != site) *site = *held;
+    return held ? static_cast<Slot*>(site->value) : nullptr;
+}
 
 class StaticStep : public Step {
 public:

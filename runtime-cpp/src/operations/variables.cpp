@@ -1,6 +1,7 @@
 #include <php-aot/variables.h>
 
 #include "../engine/step.h"
+#include "keys.h"
 
 namespace php {
 namespace {
@@ -13,6 +14,13 @@ Slot& bound_variable(Frame* frame, uint32_t index) {
         ZEND_MAP_PTR_SET(function.static_variables_ptr, table);
     }
     return slot_at(&table->arData[index].val);
+}
+
+Slot* defined_global(Value name) {
+    Key key(name);
+    Slot* stored = key.name ? key.find(&EG(symbol_table)) : nullptr;
+    if (stored && stored->type == IS_INDIRECT) stored = stored->target;
+    return stored && *stored ? stored : nullptr;
 }
 
 uint32_t symbol_table_flag(bool is_global) {
@@ -97,6 +105,7 @@ bool set_static_variable(Frame* frame, uint32_t index, Value value) {
 }
 
 Value named_variable(Value name, bool is_global, Mode mode) {
+    if (Slot* stored = is_global ? defined_global(name) : nullptr) return mode == Mode::read || mode == Mode::peek ? dereference(*stored) : address(*stored);
     return Step(fetch_opcode(ZEND_FETCH_R, mode), symbol_table_flag(is_global)).borrow(Step::first, name).value();
 }
 

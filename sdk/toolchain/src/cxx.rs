@@ -17,15 +17,18 @@ const LANGUAGE_FLAGS: [&str; 6] =
 const SANITIZER_FLAGS: [&str; 4] =
     ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer", "-g1"];
 
-/// Generated functions are long and full of calls, where these analyses take much time and find little.
+/// Generated functions are long and full of calls, where these analyses take much time and find little. Their slow paths
+/// are rarer than GCC would take them to be, and should cost the fast ones no registers.
 const OPTIMIZING_FLAGS: &[&str] = &[
     "-O2",
     "-fno-gcse",
     "-fno-ipa-icf",
     "-fno-ipa-modref",
+    "-fno-plt",
     "-fno-schedule-insns2",
     "-fno-tree-pta",
     "-fno-tree-slp-vectorize",
+    "--param=builtin-expect-probability=99",
     "--param=dse-max-alias-queries-per-store=16",
     "--param=ipa-max-aa-steps=500",
     "--param=sccvn-max-alias-queries-per-access=50",

@@ -36,6 +36,10 @@ impl Lowerer<'_> {
         argument.kind == ExpressionKind::Magic(MagicConstant::File)
     }
 
+    pub(super) fn is_in_function(&self) -> bool {
+        self.body.function.is_some()
+    }
+
     pub(super) fn is_function(&self, name: &Expression) -> bool {
         self.string(name).is_some_and(|name| self.file.platform.function(&name).is_some())
     }

@@ -66,6 +66,7 @@ rules! { it:
     sizeof(list) => helper(BUILTIN_SIZEOF, [list]);
     array_key_exists(key, array) => helper(BUILTIN_ARRAY_KEY_EXISTS, [key, array]);
     get_class(object) => helper(BUILTIN_GET_CLASS, [object]);
+    func_num_args() if it.is_in_function() => helper(BUILTIN_FUNC_NUM_ARGS, []);
     ord(text) => helper(BUILTIN_ORD, [text]);
     chr(code) => helper(BUILTIN_CHR, [code]);
     substr(text, start) => helper(BUILTIN_SUBSTR, [text, start]);

@@ -40,9 +40,8 @@ impl Rewriter<'_> {
             let appends = self.general.ty(operands[1]) == Type::UNDEFINED;
             let fits = self.likely(operands[0]).may_be(Type::ARRAY)
                 && (appends || self.replaces_quietly(operands[2]));
-            let place =
-                fits.then(|| self.value(attempt::ELEMENT_FOR_STORE, &operands[..2], Type::ADDRESS))?;
-            self.assign(instruction, attempt::STORE, place);
+            let place = fits.then(|| self.value(attempt::ELEMENT_TO_FILL, &operands[..2], Type::ADDRESS))?;
+            self.assign(instruction, attempt::FILL, place);
         } else {
             instruction.site?;
             return self.property(instruction);

@@ -2,10 +2,13 @@
 
 use std::ops::BitOr;
 
-use php_aot_semantic::{Constant, Type};
+use php_aot_semantic::{Constant, Key, Type};
 
 /// Arrays that nest deeper may hold anything.
 const DEPTH: usize = 4;
+
+/// In a level, it marks arrays that may have strings for keys.
+const HAS_NAMES: Type = Type::END;
 
 /// Its type, the type of its elements, that of theirs, and so on.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,6 +16,8 @@ pub struct Guess([Type; DEPTH]);
 
 impl Guess {
     pub const NOTHING: Self = Self([Type::NEVER; DEPTH]);
+    /// An array that has a string for a key.
+    pub const NAMED: Self = Self([Type::ARRAY.or(HAS_NAMES), Type::NEVER, Type::NEVER, Type::NEVER]);
 
     /// With any elements.
     pub fn of(ty: Type) -> Self {
@@ -31,7 +36,12 @@ impl Guess {
     pub fn of_constant(constant: &Constant) -> Self {
         match constant {
             Constant::Array(array) => {
-                array.values().map(Self::of_constant).fold(Self::NOTHING, Self::bitor).in_array()
+                let keys = if array.keys().all(|key| matches!(key, Key::Int(_))) {
+                    Self::NOTHING
+                } else {
+                    Self::NAMED
+                };
+                array.values().map(Self::of_constant).fold(Self::NOTHING, Self::bitor).in_array() | keys
             }
             _ => Self::of(constant.ty()),
         }
@@ -42,19 +52,25 @@ impl Guess {
         for (level, &ty) in
             self.0.iter_mut().zip(documented).filter(|(level, _)| [Type::NEVER, Type::ANY].contains(level))
         {
-            *level = ty;
+            *level = ty | HAS_NAMES.when(ty.may_be(Type::ARRAY));
         }
         self
     }
 
     /// With the same elements.
     pub fn with_type(mut self, ty: Type) -> Self {
-        self.0[0] = ty;
+        self.0[0] = ty | (self.0[0] & HAS_NAMES).when(ty.may_be(Type::ARRAY));
         self
     }
 
     pub fn ty(self) -> Type {
-        self.0[0]
+        self.0[0] - HAS_NAMES
+    }
+
+    /// An array whose elements are not known may have any keys.
+    pub fn key(self) -> Self {
+        let is_list = self.0[0] == Type::ARRAY && ![Type::NEVER, Type::ANY].contains(&self.element().ty());
+        Self::of(if is_list { Type::INT } else { Type::ANY })
     }
 
     pub fn element(self) -> Self {
@@ -80,11 +96,12 @@ impl Guess {
     pub fn within(mut self, proved: Type) -> Self {
         if !proved.may_be(Type::REFERENCE) {
             let proved = proved.widened() & Type::ANY;
-            self.0[0] = if kind_of(proved) == Some(proved) && proved != Type::NUMBER {
+            let ty = if kind_of(proved) == Some(proved) && proved != Type::NUMBER {
                 proved
             } else {
                 self.0[0] & proved
             };
+            self = self.with_type(ty);
         }
         self
     }

@@ -212,6 +212,9 @@ impl<'a> Visit<'_, 'a> {
     }
 
     fn element_location(&mut self, container: Option<Location<'a>>, key: Value) -> Option<Location<'a>> {
+        container
+            .filter(|_| self.guess(key).ty().may_be(Type::STRING))
+            .inspect(|&container| self.flow.add(container, Guess::NAMED));
         let element = container.map(|(store, depth)| (store, depth + 1));
         let Some(name) = self.function.string(key) else { return element };
         element.inspect(|&element| self.flow.add(element, Guess::of(Type::ANY)));
@@ -346,6 +349,9 @@ impl<'a> Visit<'_, 'a> {
             self.function.likely_values.get(&instruction.result?).map(Guess::of_constant)
         } else if is(&[h::NEXT_VALUE]) {
             Some(self.flow.or_anything(first.element()))
+        } else if is(&[h::CURRENT_KEY]) {
+            // An early round does not know the elements yet.
+            Some(if self.flow.is_settled { first.key() } else { Guess::NOTHING })
         } else if is(&[h::ITERATE, h::DEREFERENCE, h::BUILTIN_ABS]) {
             Some(first)
         } else if is(&[h::BUILTIN_MIN, h::BUILTIN_MAX]) {

@@ -52,8 +52,14 @@ impl Rewriter<'_> {
         let is_open = |value: Value| !self.likely(value).is(Type::NUMBER | Type::NULL);
         let compares_anything =
             matches!(operator, B::Equal | B::NotEqual | B::Spaceship) && is_open(left) && is_open(right);
-        if compares_anything || matches!(operator, B::Identical | B::NotIdentical) {
+        if matches!(operator, B::Identical | B::NotIdentical) || (compares_anything && !self.is_shortcut()) {
             return None;
+        }
+        if compares_anything {
+            let [left, right] = [left, right]
+                .map(|side| self.likely(side).may_be(Type::SCALAR).then(|| self.checked(side, Type::SCALAR)));
+            self.push(Op::Binary(operator), &[left?, right?], Some(result));
+            return Some(());
         }
         let operands = [self.operand(operator, left)?, self.operand(operator, right)?];
         let stays = matches!(operator, B::Power | B::Spaceship) || self.may_overflow.contains(&result);

@@ -37,7 +37,11 @@ pub fn version(
     };
     let mut fast = rewriter::rewrite(general, Tier::Optimistic, guesses, &purity);
     run(&mut fast, SIMPLIFY);
-    if !fast.instructions().any(computes) {
+    let is_sure_to_be_hot = general.seen.as_ref().map_or(is_script && has_loop, |seen| seen.heat >= HOT);
+    if !is_sure_to_be_hot
+        && !fast.instructions().any(computes)
+        && boxed_operations(&fast) == boxed_operations(general)
+    {
         return None;
     }
     checkpoints::forget_unread(&mut fast, general);
@@ -50,8 +54,12 @@ fn computes(instruction: &Instruction) -> bool {
     matches!(instruction.op, Op::TryBinary(_) | Op::TryCall { .. })
         || instruction.calls(&[
             attempt::READ_ELEMENT,
-            attempt::ELEMENT_FOR_STORE,
+            attempt::ELEMENT_TO_FILL,
             attempt::READ,
             attempt::CHECK,
         ])
+}
+
+fn boxed_operations(function: &Function) -> usize {
+    function.instructions().filter(|it| matches!(it.op, Op::Binary(_)) && function.can_throw(it)).count()
 }

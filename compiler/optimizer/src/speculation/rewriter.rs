@@ -173,6 +173,8 @@ impl<'a> Rewriter<'a> {
     /// Checks that the operands are those on which the helper cannot throw.
     fn with_safe_operands(&mut self, instruction: &Instruction, called: &Helper) -> Option<()> {
         let Effect::ThrowsUnless(safe) = called.effect else { return None };
+        // It is as often a name.
+        (!instruction.calls(&[helper::DYNAMIC_CLASS])).then_some(())?;
         let mut operands = instruction.operands.clone();
         for (operand, parameter) in operands.iter_mut().zip(called.explicit_parameters()) {
             if parameter == Parameter::Borrow {

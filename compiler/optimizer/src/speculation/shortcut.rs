@@ -111,7 +111,7 @@ fn candidate(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shor
 }
 
 fn writes(instruction: &Instruction) -> bool {
-    instruction.calls(&[attempt::STORE, attempt::STORE_PROPERTY, attempt::ELEMENT_FOR_STORE])
+    instruction.calls(&[attempt::STORE, attempt::STORE_PROPERTY, attempt::ELEMENT_TO_FILL, attempt::FILL])
 }
 
 fn is_allowed(shortcut: &Function, instruction: &Instruction) -> bool {

@@ -1,0 +1,37 @@
+// `Generator::send` and `next`, for a generator that has started and waits in native code.
+#include <php-aot/variables.h>
+
+#include "builtin_entries.h"
+#include "invocation.h"
+#include "resumption.h"
+
+namespace php {
+namespace {
+
+zend_generator* waiting_generator(Frame* call, uint32_t argument_count) {
+    auto* generator = reinterpret_cast<zend_generator*>(Z_OBJ(call->This));
+    bool fits = ZEND_CALL_NUM_ARGS(call) == argument_count && !generator->node.parent && !Z_ISUNDEF(generator->value);
+    return fits && waiting_code(generator) && generator->send_target ? generator : nullptr;
+}
+
+}  // namespace
+
+Value enter_generator_send(Frame* call) {
+    zend_generator* generator = waiting_generator(call, 1);
+    if (!generator) return call_internal(call);
+    EG(current_execute_data) = call;
+    slot_at(generator->send_target) = copy(slot(call, 0));
+    resume(generator);
+    zend_generator* innermost = zend_generator_get_current(generator);
+    return leave_internal(call, generator->execute_data ? dereference(slot_at(&innermost->value)) : null);
+}
+
+Value enter_generator_next(Frame* call) {
+    zend_generator* generator = waiting_generator(call, 0);
+    if (!generator) return call_internal(call);
+    EG(current_execute_data) = call;
+    resume(generator);
+    return leave_internal(call, null);
+}
+
+}  // namespace php
