@@ -59,8 +59,14 @@ impl Emitter<'_> {
         let can_throw = self.function.can_throw(instruction);
         match instruction.op {
             Op::Release => {
-                let call = format!("release({})", self.typed(instruction.operands[0]));
-                self.run(&call, can_throw);
+                let (value, before) =
+                    (instruction.operands[0], &self.function.blocks[self.block].instructions[..self.index]);
+                // A callee may give null for a result that is not wanted, whatever its type.
+                let is_unwanted = before
+                    .last()
+                    .is_some_and(|it| matches!(it.op, Op::Call { .. }) && it.result == Some(value));
+                let value = if is_unwanted { self.boxed(value) } else { self.typed(value) };
+                self.run(&format!("release({value})"), can_throw);
             }
             Op::StartGenerator => self.suspend("start_generator"),
             Op::Suspend => self.suspend("suspend"),

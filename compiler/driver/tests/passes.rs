@@ -10,8 +10,10 @@ const SEPARATOR: &str = "-----\n";
 
 fn platform() -> Platform {
     let builtin = serde_json::json!({"by_reference": [false], "variadic": false, "returns": ""});
-    let functions = serde_json::json!({"is_int": builtin, "strlen": builtin});
-    let platform = serde_json::json!({"version_id": 80200, "functions": functions, "integer_constants": {}});
+    let names = ["explode", "function_exists", "in_array", "is_int", "strlen", "substr"];
+    let functions: serde_json::Map<_, _> =
+        names.into_iter().map(|name| (name.into(), builtin.clone())).collect();
+    let platform = serde_json::json!({"version_id": 80200, "functions": functions});
     serde_json::from_value(platform).unwrap()
 }
 

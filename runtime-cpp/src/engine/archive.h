@@ -4,7 +4,7 @@
 
 namespace php {
 
-// What each site has held for each class. Classes and sites last as long as the program, so nothing is removed.
+// What each site, or other owner, has held for each class. They all last as long as the program, so nothing is removed.
 class Archive {
 public:
     struct Row {

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <span>
+
 #include "../engine/archive.h"
 #include "../engine/class_cache.h"
 #include "../engine/step.h"
@@ -61,17 +64,35 @@ struct Property {
     return property.stored ? property : learn(object, name, where.site);
 }
 
-// False also where it takes Zend to tell.
-bool accepts_new_class(zend_object* object, Property property, Value value) {
-    if (tag(value) != IS_OBJECT) return false;
-    const zend_type& type = zend_get_property_info_for_slot(object, zval_at(*property.stored))->type;
-    Class wanted = ZEND_TYPE_HAS_NAME(type) && ZSTR_HAS_CE_CACHE(ZEND_TYPE_NAME(type)) ? ZSTR_GET_CE_CACHE(ZEND_TYPE_NAME(type)) : nullptr;
-    if (!wanted && ZEND_TYPE_HAS_NAME(type) && zend_string_equals_literal_ci(ZEND_TYPE_NAME(type), "self")) {
-        wanted = zend_get_property_info_for_slot(object, zval_at(*property.stored))->ce;
-    }
-    if (!wanted || !instanceof_function(value.object->ce, wanted)) return false;
+// What stands for one property of one class in the archive, where it is paired with the classes that it has accepted.
+const void* identity_of(zend_object* object, Slot* stored) {
+    return object->ce->default_properties_table + (zval_at(*stored) - object->properties_table);
+}
+
+[[gnu::always_inline]] inline bool accepts_at(zend_object* object, Property property, Value value) {
+    const Slot& stored = *property.stored;
+    uint32_t tags = is_plain(stored) ? property.facts->assignable : is_uninitialized(stored) ? property.facts->initializing : 0;
+    if (accepts(property.facts, tags, value)) return true;
+    if (!tags || tag(value) != IS_OBJECT || !archive.row_of(identity_of(object, property.stored), value.object->ce).owner) return false;
     property.facts->accepted = value.object->ce;
     return true;
+}
+
+// Whether the type names a class that the object is of. It loads none, since an object's classes are all loaded.
+bool names_class_of(zend_type type, zend_object* object, Class declaring) {
+    if (ZEND_TYPE_HAS_LIST(type)) {
+        std::span members(ZEND_TYPE_LIST(type)->types, ZEND_TYPE_LIST(type)->num_types);
+        return !ZEND_TYPE_IS_INTERSECTION(type) && std::ranges::any_of(members, [&](zend_type it) { return names_class_of(it, object, declaring); });
+    }
+    if (!ZEND_TYPE_HAS_NAME(type)) return false;
+    zend_string* name = ZEND_TYPE_NAME(type);
+    Class wanted = zend_string_equals_literal_ci(name, "self") ? declaring : zend_lookup_class_ex(name, nullptr, ZEND_FETCH_CLASS_NO_AUTOLOAD);
+    return wanted && instanceof_function(object->ce, wanted);
+}
+
+void learn_class(zend_object* object, Slot* stored, Value value) {
+    zend_property_info* info = zend_get_typed_property_info_for_slot(object, zval_at(*stored));
+    if (info && names_class_of(info->type, value.object, info->ce)) archive.store(identity_of(object, stored), {value.object->ce, {}, {}, nullptr});
 }
 
 [[gnu::noinline]] Value read_through_handlers(Value object, Value name, Mode mode) {
@@ -91,21 +112,17 @@ bool accepts_new_class(zend_object* object, Property property, Value value) {
 
 Value object_at(Value place) { return referent(content(place)); }
 
-// Those that can be stored there now with no more checks.
-uint32_t tags_for(const Slot& stored, const Site* facts) {
-    return is_plain(stored) ? facts->assignable : is_uninitialized(stored) ? facts->initializing : 0;
-}
-
 [[gnu::noinline]] Value assign_with_checks(Value place, Value name, PropertySite site, Value value, bool is_wanted) {
     Value object = object_at(place);
     Property property = find(object, name, site);
-    auto [stored, facts] = property;
-    uint32_t tags = stored ? tags_for(*stored, facts) : 0;
-    if (!tags || !(accepts(facts, tags, value) || accepts_new_class(object.object, property, value))) {
-        return assign_on_vm(place, name, value, is_wanted);
+    if (property.stored && tag(value) == IS_OBJECT && !accepts_at(object.object, property, value)) {
+        learn_class(object.object, property.stored, value);
+        // The archive may have moved.
+        property = find(object, name, site);
     }
-    if (!*stored) stored->spare = 0;
-    return assign_unchecked(*stored, value, is_wanted);
+    if (!property.stored || !accepts_at(object.object, property, value)) return assign_on_vm(place, name, value, is_wanted);
+    if (!*property.stored) property.stored->spare = 0;
+    return assign_unchecked(*property.stored, value, is_wanted);
 }
 
 }  // namespace
@@ -127,10 +144,12 @@ Value property_place_slowly(Value place, Value name, PropertySite site, Mode mod
 }
 
 Value assign_property_slowly(Value place, Value name, PropertySite site, Value value, bool is_wanted) {
-    auto [stored, facts] = find_known(content(place), site);
-    if (!stored || is_wanted || !accepts(facts, tags_for(*stored, facts), value)) return assign_with_checks(place, name, site, value, is_wanted);
-    stored->spare = 0;
-    return replace(*stored, value) ? null : thrown;
+    Property property = find_known(content(place), site);
+    if (!property.stored || is_wanted || !accepts_at(content(place).object, property, value)) {
+        return assign_with_checks(place, name, site, value, is_wanted);
+    }
+    property.stored->spare = 0;
+    return replace(*property.stored, value) ? null : thrown;
 }
 
 Value update_property_slowly(Operator op, Value place, Value name, PropertySite site, Value operand, bool is_wanted) {

@@ -3,5 +3,7 @@
 mod bundle;
 mod commands;
 mod host;
+mod training;
+mod tuning;
 
 use crate::support::{Expect, Folder};

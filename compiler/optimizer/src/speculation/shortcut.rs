@@ -90,21 +90,6 @@ fn candidate(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shor
     let can_return = !matches!(shortcut.blocks[Function::ENTRY].terminator, Terminator::GiveUp);
     let is_complete =
         can_return && shortcut.instructions().all(|it| is_allowed(&shortcut, it)) && writes_last(&shortcut);
-    if std::env::var_os("WHY").is_some() && !is_complete {
-        eprintln!(
-            "{} {can_return} {} {:?}",
-            shortcut.name,
-            writes_last(&shortcut),
-            shortcut
-                .instructions()
-                .filter(|it| !is_allowed(&shortcut, it))
-                .map(|it| match it.op {
-                    Op::Helper(h) => h.name(),
-                    o => format!("{o:?}"),
-                })
-                .collect::<Vec<_>>()
-        );
-    } //DEBUG
     let is_pure = !shortcut.instructions().any(writes);
     shortcut.tier = Tier::Shortcut { is_pure, is_recursive: false };
     is_complete.then_some(shortcut)
