@@ -48,6 +48,15 @@ impl Cfg {
         self.predecessors[block].iter().any(|&from| self.position[from] >= self.position[block])
     }
 
+    /// The blocks that lie, in the order, between the head of a loop and a jump back to it.
+    pub fn in_loops(&self) -> impl Iterator<Item = Block> {
+        let mut end = None;
+        self.order.iter().copied().filter(move |&block| {
+            end = end.max(self.predecessors[block].iter().map(|&from| self.position[from]).max());
+            end >= Some(self.position[block])
+        })
+    }
+
     /// The immediate dominator of each reachable block, by Cooper, Harvey and Kennedy's iteration.
     /// The entry is its own.
     pub fn dominators(&self) -> Table<Block, Block> {

@@ -18,8 +18,6 @@ static_assert(PHP_VERSION_ID / 100 == 802 || PHP_VERSION_ID / 100 == 804, "the r
 // A fast path. Unoptimized code calls the copy in `inline.cpp`, which is quicker both to compile and to run.
 #if defined(PHP_AOT_DEFINE_FAST_PATHS)
 #define FAST_PATH [[gnu::always_inline, gnu::used]] inline
-#elif defined(PHP_AOT_SMALL)
-#define FAST_PATH [[gnu::gnu_inline, gnu::noinline]] extern inline
 #elif defined(__OPTIMIZE__)
 #define FAST_PATH [[gnu::always_inline, gnu::gnu_inline]] extern inline
 #else

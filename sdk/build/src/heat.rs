@@ -1,4 +1,4 @@
-//! Which files are worth the C++ compiler's full effort. The others are only slower, never wrong.
+//! Which files are worth optimising. The others compile several times faster, and run about as fast as on the VM.
 
 use std::collections::HashMap;
 

@@ -27,9 +27,7 @@ use anyhow::{Context as _, Result};
 use php_aot_manifest::{Project, Runtime};
 use php_aot_packs::PackId;
 use php_aot_support::{Failure, Reporter, files};
-use php_aot_toolchain::{
-    Bucket, Cache, Choice, Effort, Key, Link, Linkage, Mode, Stamp, Toolchain, choose_series,
-};
+use php_aot_toolchain::{Bucket, Cache, Choice, Key, Link, Linkage, Mode, Stamp, Toolchain, choose_series};
 
 pub use emit::Emit;
 pub use publish::Publication;
@@ -161,8 +159,7 @@ fn run(request: &Request, stage: Stage, output: &Path, reporter: &dyn Reporter) 
         let optimizes = request.optimize && !matches!(stage, Stage::Observing(_));
         request.project.map_or(Ok(()), |project| tune(&mut toolchain, project, optimizes))?;
 
-        let mode =
-            Mode { effort: if optimizes { Effort::Full } else { Effort::None }, sanitize: request.sanitize };
+        let mode = Mode { optimize: optimizes, sanitize: request.sanitize };
         let tool = Stamp::of(std::env::current_exe()?);
         let context = Context { request, stage, output, mode, toolchain, reporter, timings, tool };
         let built = run_steps(&context, &runtime, &wishes, &roots, tree)?;
@@ -211,7 +208,7 @@ fn run_steps(
     let settings = Settings::new(&toolchain.pack, runtime, wishes.resolve(&toolchain.pack, &scripts))?;
     extensions::warn_of_lacking(&scripts, &settings.extensions, context.reporter);
     toolchain.provide(&settings.extensions)?;
-    if context.mode.effort == Effort::Full {
+    if context.mode.optimize {
         heat::cool_unused(&mut scripts, stage.profile());
     }
     // Generated code is known by its text, which the program would have to carry.

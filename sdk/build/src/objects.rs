@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use php_aot_support::Failure;
-use php_aot_toolchain::{Branches, Bucket, Cache, Effort, Key, Mode, Rejected};
+use php_aot_toolchain::{Branches, Bucket, Cache, Key, Mode, Rejected};
 use rayon::prelude::*;
 
 use crate::selection::Script;
@@ -34,7 +34,7 @@ struct Job<'a> {
 impl<'a> Job<'a> {
     fn new(context: &Context, members: Vec<Member<'a>>) -> Result<Self> {
         let is_cold = members[0].0.is_cold;
-        let mode = if is_cold { Mode { effort: Effort::Small, ..context.mode } } else { context.mode };
+        let mode = Mode { optimize: context.mode.optimize && !is_cold, ..context.mode };
         let mut job = Self {
             members,
             mode,
@@ -69,7 +69,7 @@ impl<'a> Job<'a> {
     /// In proportion to the time that it takes.
     fn weight(&self) -> usize {
         let size: usize = self.members.iter().map(|(_, native)| native.cpp_size).sum();
-        if self.mode.effort == Effort::Full { 4 * size } else { size }
+        if self.mode.optimize { 6 * size } else { size }
     }
 }
 
@@ -80,7 +80,7 @@ pub(crate) fn compile(context: &Context, units: &[Unit]) -> Result<Vec<PathBuf>>
     let mut prelude_keys = HashMap::new();
     let mut object_of = |job: &Job| {
         let prelude =
-            &*prelude_keys.entry(job.mode.effort).or_insert_with(|| toolchain.prelude_key(job.mode));
+            &*prelude_keys.entry(job.mode.optimize).or_insert_with(|| toolchain.prelude_key(job.mode));
         toolchain
             .cache
             .path(Bucket::Objects, &Key::of((prelude, job.texts(), job.branches())))

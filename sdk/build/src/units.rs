@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result};
 use php_aot_compiler::{Aim, Options, Platform};
 use php_aot_diagnostics::{Diagnostic, LineIndex, Span};
 use php_aot_support::{Failure, SourceProblem};
-use php_aot_toolchain::{Bucket, Effort, Inspector, Key, ZendProblem};
+use php_aot_toolchain::{Bucket, Inspector, Key, ZendProblem};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -78,7 +78,7 @@ impl<'a> Translator<'a> {
     pub fn options(&self, script: &Script) -> Options<'a> {
         let aim = match self.context.stage {
             Stage::Observing(_) => Aim::Training,
-            _ if script.is_cold || self.context.mode.effort != Effort::Full => Aim::Size,
+            _ if script.is_cold || !self.context.mode.optimize => Aim::Size,
             stage => Aim::Speed(stage.profile().and_then(|profile| profile.observations(script))),
         };
         Options {

@@ -34,21 +34,9 @@ const OPTIMIZING_FLAGS: &[&str] = &[
     "--param=sccvn-max-alias-queries-per-access=50",
 ];
 
-/// Leaves every fast path out of line.
-const SMALL_FLAGS: &[&str] = &["-Og", "-DPHP_AOT_SMALL"];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Effort {
-    #[default]
-    None,
-    /// For the code of an optimised program that is not expected to run much.
-    Small,
-    Full,
-}
-
 #[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Mode {
-    pub effort: Effort,
+    pub optimize: bool,
     /// With AddressSanitizer and UBSan.
     pub sanitize: bool,
 }
@@ -59,12 +47,8 @@ impl Mode {
     }
 
     pub(crate) fn flags(self) -> Vec<&'static str> {
-        let optimizing = match self.effort {
-            Effort::None => &["-O0"],
-            Effort::Small => SMALL_FLAGS,
-            Effort::Full => OPTIMIZING_FLAGS,
-        };
-        [&LANGUAGE_FLAGS[..], optimizing, self.sanitizer_flags()].concat()
+        [&LANGUAGE_FLAGS[..], if self.optimize { OPTIMIZING_FLAGS } else { &["-O0"] }, self.sanitizer_flags()]
+            .concat()
     }
 }
 

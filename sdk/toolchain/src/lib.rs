@@ -12,7 +12,7 @@ mod system;
 mod tuning;
 
 pub use cache::{Bucket, Cache, Key, Stamp};
-pub use cxx::{Cxx, Effort, Mode, Rejected};
+pub use cxx::{Cxx, Mode, Rejected};
 pub use inspector::{Inspector, ZendProblem};
 pub use link::Link;
 pub use pack::{Choice, Extension, Linkage, Pack, choose_series};

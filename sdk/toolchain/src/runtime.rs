@@ -11,7 +11,7 @@ use php_aot_support::{Reporter, files};
 use crate::cxx::run_compiler;
 use crate::sources::Sources;
 use crate::tuning::Tuning;
-use crate::{Bucket, Cache, Choice, Cxx, Effort, Key, Mode, Pack};
+use crate::{Bucket, Cache, Choice, Cxx, Key, Mode, Pack};
 
 /// What generated code takes for granted.
 const PRELUDE: &str = "include/php-aot/runtime.h";
@@ -92,10 +92,9 @@ impl<'a> Toolchain<'a> {
     }
 
     pub(crate) fn runtime_object(&self, source: &Path, sanitize: bool) -> Result<PathBuf> {
-        let mode = Mode { effort: Effort::Full, sanitize };
+        let mode = Mode { optimize: true, sanitize };
         // The rest replaces functions of libc, which the linker has to see as they are.
-        let tuning =
-            if source.starts_with("src/operations") { self.tuning.flags(mode.effort) } else { Vec::new() };
+        let tuning = if source.starts_with("src/operations") { self.tuning.flags(mode) } else { Vec::new() };
         let object = self.cache.path(Bucket::Runtime, &self.key(source, mode, &tuning)).with_extension("o");
         Cache::ensure(&object, |made| {
             let mut command = self.compiler(mode, &tuning, None);
@@ -106,7 +105,7 @@ impl<'a> Toolchain<'a> {
 
     /// Changes with everything but the generated code that an object is made of.
     pub fn prelude_key(&self, mode: Mode) -> Key {
-        self.key(PRELUDE.as_ref(), mode, &self.tuning.flags(mode.effort))
+        self.key(PRELUDE.as_ref(), mode, &self.tuning.flags(mode))
     }
 
     /// A header for `-include`, with its precompiled form beside it.
@@ -116,7 +115,7 @@ impl<'a> Toolchain<'a> {
             let header = made.join("prelude.h");
             files::write(&header, "#include <php-aot/runtime.h>\n")?;
             let precompiled = header.with_added_extension("gch");
-            let mut command = self.compiler(mode, &self.tuning.flags(mode.effort), None);
+            let mut command = self.compiler(mode, &self.tuning.flags(mode), None);
             self.compile_runtime(command.args(["-x", "c++-header"]).arg(header).arg("-o").arg(precompiled))
         })?;
         Ok(folder.join("prelude.h"))
@@ -134,7 +133,7 @@ impl<'a> Toolchain<'a> {
         )?;
 
         let wrapper = self.tuning.wrapper.as_deref().filter(|_| matches!(branches, Branches::Unknown));
-        let mut command = self.compiler(mode, &self.tuning.flags(mode.effort), wrapper);
+        let mut command = self.compiler(mode, &self.tuning.flags(mode), wrapper);
         match branches {
             Branches::Unknown => {}
             Branches::Counted => _ = command.arg("-fprofile-arcs"),

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 use php_aot_support::{Failure, process};
 
-use crate::{Cxx, Effort, Toolchain};
+use crate::{Cxx, Mode, Toolchain};
 
 #[derive(Default)]
 pub struct Tuning {
@@ -17,10 +17,10 @@ pub struct Tuning {
 
 impl Tuning {
     /// For generated code, and for the runtime's operations.
-    pub(crate) fn flags(&self, effort: Effort) -> Vec<String> {
+    pub(crate) fn flags(&self, mode: Mode) -> Vec<String> {
         let flags =
             self.target_cpu.iter().map(|cpu| format!("-march={cpu}")).chain(self.lto.then(|| "-flto".into()));
-        flags.filter(|_| effort == Effort::Full).collect()
+        flags.filter(|_| mode.optimize).collect()
     }
 }
 

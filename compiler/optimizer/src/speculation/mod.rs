@@ -18,7 +18,7 @@ use php_aot_semantic::Evaluator;
 use guesses::Guesses;
 
 /// In instructions. The C++ compiler would take too long over two versions of a longer function.
-const LONGEST: usize = 1200;
+const LONGEST: usize = 1600;
 
 /// For each of a file's bodies: its shortcut, or else its optimistic version, if either is worth having.
 pub fn fast_versions(file: &Evaluator, functions: &[Option<Function>]) -> Vec<Option<Function>> {

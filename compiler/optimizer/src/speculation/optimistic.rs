@@ -1,6 +1,7 @@
 //! The optimistic version of a function: it has a frame, and so can do anything, but only tries for the common cases.
 
-use php_aot_ir::{Cfg, Function, Instruction, Op, Prospect, Terminator, Tier, attempt};
+use php_aot_ir::{Cfg, Function, Instruction, Op, Prospect, Tier, attempt};
+use php_aot_syntax::ast::BinaryOperator as B;
 
 use super::guesses::BodyGuesses;
 use super::{checkpoints, rewriter};
@@ -8,6 +9,8 @@ use crate::{BORROW, DEAD_CODE, Pass, SIMPLIFY, run};
 
 /// See [`php_aot_ir::Observations::heat`].
 const HOT: u32 = 5;
+/// How much other code one computation in a loop pays for.
+const INSTRUCTIONS_PER_COMPUTATION: usize = 60;
 
 /// Unless training says otherwise, code with no loop is only taken to be hot in a script.
 pub fn version(
@@ -18,12 +21,10 @@ pub fn version(
 ) -> Option<Function> {
     let cfg = Cfg::of(general);
     let has_loop = cfg.order.iter().any(|&block| cfg.is_loop_head(block));
-    let catches =
-        cfg.order.iter().any(|&block| matches!(general.blocks[block].terminator, Terminator::Try { .. }));
     let is_hot = general.seen.as_ref().map_or(has_loop || (is_script && general.takes_calls), |seen| {
         seen.has_run(Function::ENTRY) && (has_loop || seen.heat >= HOT)
     });
-    if catches || !is_hot {
+    if !is_hot {
         return None;
     }
     let purity = |prospect: &Prospect, count: usize| {
@@ -37,11 +38,12 @@ pub fn version(
     };
     let mut fast = rewriter::rewrite(general, Tier::Optimistic, guesses, &purity);
     run(&mut fast, SIMPLIFY);
-    let is_sure_to_be_hot = general.seen.as_ref().map_or(is_script && has_loop, |seen| seen.heat >= HOT);
-    if !is_sure_to_be_hot
-        && !fast.instructions().any(computes)
-        && boxed_operations(&fast) == boxed_operations(general)
-    {
+    let is_worth_it = match &general.seen {
+        Some(seen) if seen.heat >= HOT => true,
+        _ if is_script => has_loop || fast.instructions().any(computes),
+        _ => loops_mostly_compute(&fast),
+    };
+    if !is_worth_it {
         return None;
     }
     checkpoints::forget_unread(&mut fast, general);
@@ -49,17 +51,20 @@ pub fn version(
     Some(fast)
 }
 
-/// Whether it gains enough from being an attempt to pay for a second version.
+/// Whether it gains much from being in an optimistic version.
 fn computes(instruction: &Instruction) -> bool {
-    matches!(instruction.op, Op::TryBinary(_) | Op::TryCall { .. })
-        || instruction.calls(&[
-            attempt::READ_ELEMENT,
-            attempt::ELEMENT_TO_FILL,
-            attempt::READ,
-            attempt::CHECK,
-        ])
+    matches!(instruction.op, Op::Binary(_) | Op::TryBinary(_) | Op::TryCall { .. })
+        || instruction.calls(&[attempt::READ_ELEMENT, attempt::ELEMENT_TO_FILL, attempt::READ_PLACE])
 }
 
-fn boxed_operations(function: &Function) -> usize {
-    function.instructions().filter(|it| matches!(it.op, Op::Binary(_)) && function.can_throw(it)).count()
+/// A second version doubles the time of the build. Most loops of a library only make calls, and would not repay that.
+fn loops_mostly_compute(fast: &Function) -> bool {
+    let in_loops: Vec<_> =
+        Cfg::of(fast).in_loops().flat_map(|block| &fast.blocks[block].instructions).collect();
+    let calls = in_loops.iter().filter(|it| matches!(it.op, Op::Call { .. })).count();
+    let computations = in_loops
+        .iter()
+        .filter(|it| computes(it) && !matches!(it.op, Op::Binary(B::Identical | B::NotIdentical)))
+        .count();
+    computations > calls && fast.instructions().count() < computations * INSTRUCTIONS_PER_COMPUTATION
 }

@@ -76,7 +76,8 @@ pub fn rewrite(general: &Function, tier: Tier, guesses: BodyGuesses, shortcuts: 
     fast
 }
 
-/// Those that can only end by throwing, or that a training run had many chances to reach and did not.
+/// Those that are left to the general version. They can only end by throwing or in a `try`, or a training run had many
+/// chances to reach them and did not.
 fn doomed_blocks(function: &Function, cfg: &Cfg) -> Table<Block, bool> {
     let mut is_doomed = function.blocks.parallel(false);
     for &block in cfg.order.iter().rev() {
@@ -85,7 +86,7 @@ fn doomed_blocks(function: &Function, cfg: &Cfg) -> Table<Block, bool> {
             function.seen.as_ref().is_some_and(|seen| seen.heat >= TELLING_HEAT && !seen.has_run(block));
         let goes_nowhere = !matches!(terminator, Terminator::Return(_))
             && terminator.successors().iter().all(|&next| is_doomed[next]);
-        is_doomed[block] = is_unseen || goes_nowhere;
+        is_doomed[block] = is_unseen || goes_nowhere || matches!(terminator, Terminator::Try { .. });
     }
     is_doomed
 }
