@@ -77,7 +77,7 @@ def parse_options() -> argparse.Namespace:
     add("names", nargs="*", help="keep the programs whose name contains one of these")
     add("--tool", type=executable, help="the compiler; without it, only the baselines run")
     add("--php", type=executable, default="php", help="the interpreter to compare with")
-    add("--dir", type=Path, default=HERE, help="a folder of NAME.php and NAME.cpp pairs")
+    add("--dir", type=Path, default=HERE, help="a folder of NAME.php files, each with or without NAME.cpp")
     add("--runs", type=int, default=5, metavar="N", help="timed runs of each program (default: 5)")
     add("--quick", action="store_true", help="one timed run, and the kernels only")
     add("--no-zend", action="store_true", help="leave out PHP's own two benchmarks")
@@ -114,8 +114,8 @@ def measure(program: Program, php: Php, stopwatch: Stopwatch, tool: str | None, 
         built = {"aot": [build(tool, program.script, scratch)]} if tool else {}
         check = program.check_arguments()
         commands = {"php": php.command(program.script, False, check), "jit": php.command(program.script, True, check)}
-        if program.is_kernel:
-            commands["c++"] = [compile_cpp(program.script.with_suffix(".cpp"))]
+        if (twin := program.script.with_suffix(".cpp")).exists():
+            commands["c++"] = [compile_cpp(twin)]
         commands |= built
 
         def one_round(arguments: list[str], turn: int) -> dict[str, Sample]:
@@ -143,7 +143,8 @@ def means(rows: list[Row]) -> dict[str, float]:
     kernels = [row for row in rows if row.in_mean]
     if not kernels or any(row.error for row in kernels):
         return {}
-    return {ratio: geometric_mean(row.ratios[ratio] for row in kernels) for ratio in kernels[0].ratios}
+    shared = [ratio for ratio in kernels[0].ratios if all(ratio in row.ratios for row in kernels)]
+    return {ratio: geometric_mean(row.ratios[ratio] for row in kernels) for ratio in shared}
 
 
 class Table:
