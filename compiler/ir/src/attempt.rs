@@ -41,6 +41,7 @@ helpers! { in "attempt::":
     READ_PROPERTY(Borrow, Borrow, PropertySite, Expected) -> READING, Tries;
     PROPERTY_PLACE(Borrow, Borrow, PropertySite, Plain) -> ADDRESS, Tries;
     PROPERTY_FOR_STORE(Borrow, Borrow, PropertySite, Borrow) -> ADDRESS, Tries;
+    PROPERTY_TO_REPLACE(Borrow, Borrow, PropertySite, Borrow) -> ADDRESS, Tries;
     STORE_PROPERTY(Borrow, Consume) -> Nothing, Writes;
     READ_STATIC_PROPERTY(Plain, Borrow, NameSite, Expected) -> READING, Tries;
     STATIC_PROPERTY_PLACE(Plain, Borrow, NameSite, Plain) -> ADDRESS, Tries;

@@ -197,6 +197,7 @@ helpers! {
     PEEK_PROPERTY(Borrow, Borrow, PropertySite) -> ANY, Throws;
     PROPERTY_PLACE(Borrow, Borrow, PropertySite, Plain, Plain) -> PLACE, Throws;
     ASSIGN_PROPERTY(Borrow, Borrow, PropertySite, Consume, Plain) -> ANY, Throws;
+    REPLACE_PROPERTY(Borrow, Consume) -> Nothing, Throws;
     UPDATE_PROPERTY(Plain, Borrow, Borrow, PropertySite, Borrow, Plain) -> ANY, Throws;
     BIND_PROPERTY(Borrow, Borrow, Consume) -> ANY, Throws;
     TEST_PROPERTY(Borrow, Borrow, PropertySite, Plain) -> BOOL, Throws;

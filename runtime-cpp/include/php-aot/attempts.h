@@ -179,14 +179,22 @@ FAST_PATH Value property_place(Value place, Value, PropertySite where, Purpose p
     return EXPECTED(can_write_into(property, facts->assignable, purpose)) ? address(property) : undefined;
 }
 
-FAST_PATH Value property_for_store(Value place, Value, PropertySite where, Value value) {
+FAST_PATH Value property_that_takes(Value place, PropertySite where, Value value, bool can_drop) {
     Site* facts = facts_of(content(place), where);
     if (UNEXPECTED(!facts)) return undefined;
     Slot& property = property_in(content(place), where, facts);
-    bool fits = property ? is_replaceable(property) && accepts(facts, facts->assignable, value)
-                         : is_uninitialized(property) && accepts(facts, facts->initializing, value);
+    auto takes = [&](uint32_t tags) __attribute__((always_inline)) {
+        return EXPECTED(accepts(facts, tags, value)) || (tags && tag(value) == IS_OBJECT && has_accepted(content(place).object, &property, value.object->ce));
+    };
+    bool fits = property ? (can_drop ? !is_reference(property) : is_replaceable(property)) && takes(facts->assignable)
+                         : is_uninitialized(property) && takes(facts->initializing);
     return EXPECTED(fits) ? address(property) : undefined;
 }
+
+FAST_PATH Value property_for_store(Value place, Value, PropertySite where, Value value) { return property_that_takes(place, where, value, false); }
+
+// For `replace_property`.
+FAST_PATH Value property_to_replace(Value place, Value, PropertySite where, Value value) { return property_that_takes(place, where, value, true); }
 
 FAST_PATH void store_property(Value place, Value value) {
     place.target->spare = 0;

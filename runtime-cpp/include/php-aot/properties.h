@@ -48,6 +48,9 @@ FAST_PATH bool accepts(Site* site, uint32_t tags, Value value) {
     return is_type(value, tags) || (tag(value) == IS_OBJECT && value.object->ce == site->accepted && tags);
 }
 
+// Whether its type has been found to accept this class before.
+[[gnu::pure]] bool has_accepted(zend_object* object, Slot* property, Class actual);
+
 // Whether the property has never been set. One that was unset may have a `__set`.
 FAST_PATH bool is_uninitialized(const Slot& property) { return !property && property.spare == IS_PROP_UNINIT; }
 
@@ -90,6 +93,12 @@ FAST_PATH Value assign_property(Value place, Value name, PropertySite site, Valu
     }
     *property = value;
     return if_wanted(is_wanted, value);
+}
+
+// At an address that is known to take the value.
+FAST_PATH bool replace_property(Value place, Value value) {
+    place.target->spare = 0;
+    return replace_inline(*place.target, value);
 }
 
 // As `update_number`, if the result has the type that the property held, which so must be allowed.

@@ -42,6 +42,14 @@ Slot* existing_element_for_writing(Value place, Value key_value) {
     return array ? key.find(array) : nullptr;
 }
 
+// Null where emptying it could run a destructor.
+[[gnu::noinline]] Slot* emptied_element(Value place, Value key) {
+    Slot* element = element_for_writing(place, key);
+    if (!element || !attempt::is_replaceable(*element)) return nullptr;
+    attempt::store(address(*element), null);
+    return element;
+}
+
 // The VM would look up the name of an undefined variable in order to warn, which has been done.
 Value defined(Value place) {
     if (place.type == IS_INDIRECT && !*place.target) place.target->type = IS_NULL;
@@ -97,10 +105,10 @@ Value attempt::find_element(Value container, Value key, uint32_t if_missing) {
 Slot* attempt::find_element_for_writing(Value place, Value key) { return existing_element_for_writing(place, key); }
 
 Slot* attempt::find_or_add_element(Value place, Value key) {
-    Slot* element = element_for_writing(place, key);
-    if (!element || !is_replaceable(*element)) return nullptr;
-    store(address(*element), null);
-    return element;
+    Value list = own_array(place);
+    if (key.type != IS_LONG || !has_room_at_end(list) || key.lval != list.array->nNumUsed) return emptied_element(place, key);
+    array_push(list, null);
+    return &slot_at(list.array->arPacked + key.lval);
 }
 
 Value peek_element(Value container, Value key) {

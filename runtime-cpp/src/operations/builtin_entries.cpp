@@ -2,6 +2,7 @@
 
 #include <php-aot/builtins.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "keys.h"
@@ -51,6 +52,9 @@ Value has_key(Value key, Value array) { return boolean(Key(key).find(array.array
 Value class_name(Value object) { return builtin_get_class(object, true); }
 Value object_id(Value object) { return integer(object.object->handle); }
 
+Value least(Value a, Value b, Value c) { return integer(std::min({a.lval, b.lval, c.lval})); }
+Value greatest(Value a, Value b, Value c) { return integer(std::max({a.lval, b.lval, c.lval})); }
+
 // The list in a reference, if nothing shares it and no loop goes through it.
 zend_array* own_list(Value reference) {
     Value list = referent(reference);
@@ -80,6 +84,8 @@ constexpr std::pair<Text, Entry> entries[] = {
     {"is_int", when<has_type<number>, any>},
     {"is_object", when<has_type<may_be_object>, any>},
     {"is_string", when<has_type<text>, any>},
+    {"max", when<greatest, number, number, number>},
+    {"min", when<least, number, number, number>},
     {"spl_object_id", when<object_id, may_be_object>},
     {"str_contains", when<contains, text, text>},
     {"str_ends_with", when<ends_with, text, text>},

@@ -19,13 +19,13 @@ Value as_wanted(Frame* call, Value result) {
     return UNEXPECTED(is_reference(result)) && !(ZEND_CALL_INFO(call) & result_may_be_reference) ? unwrap(result.reference) : result;
 }
 
-void release_arguments(Frame* call) {
+[[gnu::always_inline]] inline void release_arguments(Frame* call) {
     for (uint32_t index = 0; index < ZEND_CALL_NUM_ARGS(call); ++index) release(slot(call, index));
 }
 
 }  // namespace
 
-Value call_internal(Frame* call) {
+[[gnu::flatten]] Value call_internal(Frame* call) {
     Value result = null;
     zend_function* function = call->func;
     if (UNEXPECTED(function->common.fn_flags & ZEND_ACC_DEPRECATED)) zend_deprecated_function(function);
@@ -84,7 +84,7 @@ Value destroy_result(Value result) {
     return release(result) ? null : thrown;
 }
 
-Value release_callee(Frame* call, Value result) {
+[[gnu::noinline]] Value release_callee(Frame* call, Value result) {
     uint32_t flags = ZEND_CALL_INFO(call);
     // A closure's call borrows the object that the closure holds.
     Value owned = value_of(flags & ZEND_CALL_CLOSURE ? ZEND_CLOSURE_OBJECT(call->func) : Z_OBJ(call->This));

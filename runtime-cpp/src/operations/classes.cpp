@@ -8,6 +8,12 @@ namespace {
 
 Class fetch_class(Value name_or_object, uint32_t flags) {
     if (tag(name_or_object) == IS_OBJECT) return name_or_object.object->ce;
+    if (tag(name_or_object) == IS_STRING) {
+        // An autoloader may change the variable that holds the name.
+        Class found = zend_fetch_class(copy(name_or_object).string, flags);
+        release(name_or_object);
+        return EG(exception) ? nullptr : found;
+    }
     Step step(ZEND_FETCH_CLASS);
     step.number(Step::first, flags).borrow(Step::second, name_or_object);
     return step.run() ? Class(step.result().lval) : nullptr;
@@ -88,6 +94,11 @@ void discard(Instance instance) {
     OBJ_RELEASE(instance.object);
 }
 
-Value clone_object(Value object) { return Step(ZEND_CLONE).borrow(Step::first, object).value(); }
+Value clone_object(Value object) {
+    zend_object_clone_obj_t make = tag(object) == IS_OBJECT ? object.object->handlers->clone_obj : nullptr;
+    const zend_function* hook = make ? object.object->ce->clone : nullptr;
+    if (make && (!hook || (hook->common.fn_flags & ZEND_ACC_PUBLIC))) return unless_thrown(value_of(make(object.object)));
+    return Step(ZEND_CLONE).borrow(Step::first, object).value();
+}
 
 }  // namespace php

@@ -25,7 +25,7 @@ Iteration begin(uint8_t opcode, Value subject) {
 [[gnu::noinline]] Value fetch(uint8_t opcode, Iteration iteration, bool wants_key) {
     Step step(opcode);
     step.consume_result(Step::first, subject_of(iteration)).writes_second().result_if(wants_key);
-    step.operand(Step::first).spare = iteration.position == over_generator ? no_iterator : iteration.position;
+    step.operand(Step::first).spare = iteration.position;
     Value key = step.value(), value = step.operand(Step::second);
     if (!key) return unless_thrown(value);
     fetched_key = unwrapped(key);
@@ -47,6 +47,24 @@ zend_object_iterator* iterator_of(Iteration iteration) {
     return dereference(slot_at(&innermost->value));
 }
 
+[[gnu::noinline]] Value next_of_iterator(zend_object_iterator* iterator, bool wants_key) {
+    const zend_object_iterator_funcs& methods = *iterator->funcs;
+    // The start of the loop has already asked whether there is a first value.
+    if (++iterator->index > 0) {
+        methods.move_forward(iterator);
+        if (EG(exception) || methods.valid(iterator) == FAILURE) return unless_thrown(end_of_iteration);
+    }
+    zval* current = EG(exception) ? nullptr : methods.get_current_data(iterator);
+    if (!current || EG(exception)) return unless_thrown(end_of_iteration);
+    if (wants_key) {
+        Slot key{integer(iterator->index)};
+        if (methods.get_current_key) methods.get_current_key(iterator, zval_at(key));
+        if (EG(exception)) return discard(key), thrown;
+        fetched_key = key ? unwrapped(key) : null;
+    }
+    return copy(peek(slot_at(current)));
+}
+
 }  // namespace
 
 Iteration iterate_slowly(Value subject) {
@@ -64,6 +82,7 @@ Value next_value_slowly(Iteration iteration, bool wants_key) {
     if (iteration.position == over_generator && zend_long(iterator->index) >= 0) {
         return next_yielded(reinterpret_cast<zend_generator*>(Z_OBJ(iterator->data)), wants_key);
     }
+    if (iteration.position == over_generator || iterator_of(iteration)) return next_of_iterator(iterator, wants_key);
     return unwrapped(fetch(ZEND_FE_FETCH_R, iteration, wants_key));
 }
 

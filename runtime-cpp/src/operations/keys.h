@@ -22,12 +22,6 @@ struct Key {
     // Adds null if it is missing.
     Slot& find_or_add(zend_array* array) const {
         if (Slot* found = find(array)) return *found;
-        if (!name && HT_IS_PACKED(array) && number == array->nNumUsed && number < array->nTableSize && array->nNextFreeElement <= zend_long(number)) {
-            array->nNextFreeElement = array->nNumUsed = number + 1;
-            ++array->nNumOfElements;
-            ZVAL_NULL(array->arPacked + number);
-            return slot_at(array->arPacked + number);
-        }
         zval* null_value = &EG(uninitialized_zval);
         return slot_at(name ? zend_hash_add_new(array, name, null_value) : zend_hash_index_add_new(array, number, null_value));
     }

@@ -61,12 +61,19 @@ void free_object(zend_object* object) {
 
 void free_array(zend_array* array) {
     bool is_plain = array->pDestructor == ZVAL_PTR_DTOR && !HT_HAS_ITERATORS(array) && HT_IS_INITIALIZED(array);
-    if (!is_plain || !HT_HAS_STATIC_KEYS_ONLY(array)) return zend_array_destroy(array);
+    if (!is_plain) return zend_array_destroy(array);
     GC_REMOVE_FROM_BUFFER(array);
     GC_TYPE_INFO(array) = GC_NULL;
-    size_t step = HT_IS_PACKED(array) ? 1 : sizeof(Bucket) / sizeof(zval);
-    for (zval *element = array->arPacked, *end = element + step * array->nNumUsed; element != end; element += step) {
-        if (Z_REFCOUNTED_P(element)) drop_part(Z_COUNTED_P(element));
+    if (HT_IS_PACKED(array)) {
+        for (zval& element : std::span(array->arPacked, array->nNumUsed)) {
+            if (Z_REFCOUNTED(element)) drop_part(Z_COUNTED(element));
+        }
+    } else {
+        bool owns_keys = !HT_HAS_STATIC_KEYS_ONLY(array);
+        for (Bucket& bucket : std::span(array->arData, array->nNumUsed)) {
+            if (Z_REFCOUNTED(bucket.val)) drop_part(Z_COUNTED(bucket.val));
+            if (owns_keys && !Z_ISUNDEF(bucket.val) && bucket.key) zend_string_release_ex(bucket.key, false);
+        }
     }
     efree(HT_GET_DATA_ADDR(array));
     efree_size(array, sizeof(zend_array));

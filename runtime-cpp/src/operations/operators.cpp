@@ -63,8 +63,11 @@ Value concat(Value left, Value right) {
 Value compare_slowly(Comparison comparison, Value left, Value right) {
     // NAN is neither less nor equal, which a three-way result cannot say.
     if (is_number(left) && is_number(right)) return boolean(holds(comparison, to_float(left).dval, to_float(right).dval));
-    if (comparison <= Comparison::not_equal && tag(left) == IS_STRING && tag(right) == IS_STRING) {
-        return boolean(holds(comparison, bool(zend_fast_equal_strings(left.string, right.string)), true));
+    if (tag(left) == IS_STRING && tag(right) == IS_STRING) {
+        Text first = text_of(left), second = text_of(right);
+        // Single digits are in the same order as numbers and as text, and no number starts with a later character.
+        if (first.size() == 1 && second.size() == 1) return boolean(holds(comparison, uint8_t(first[0]), uint8_t(second[0])));
+        if (*first.data() > '9' || *second.data() > '9' || first.empty() || second.empty()) return boolean(holds(comparison, first, second));
     }
     return unless_thrown(boolean(holds(comparison, zend_compare(zval_at(left), zval_at(right)), 0)));
 }

@@ -73,7 +73,7 @@ const void* identity_of(zend_object* object, Slot* stored) {
     const Slot& stored = *property.stored;
     uint32_t tags = is_plain(stored) ? property.facts->assignable : is_uninitialized(stored) ? property.facts->initializing : 0;
     if (accepts(property.facts, tags, value)) return true;
-    if (!tags || tag(value) != IS_OBJECT || !archive.row_of(identity_of(object, property.stored), value.object->ce).owner) return false;
+    if (!tags || tag(value) != IS_OBJECT || !has_accepted(object, property.stored, value.object->ce)) return false;
     property.facts->accepted = value.object->ce;
     return true;
 }
@@ -127,6 +127,8 @@ Value object_at(Value place) { return referent(content(place)); }
 
 }  // namespace
 
+bool has_accepted(zend_object* object, Slot* property, Class actual) { return archive.row_of(identity_of(object, property), actual).owner; }
+
 Value read_property_slowly(Value object, Value name, PropertySite site, Mode mode) {
     Slot* stored = find(object, name, site).stored;
     return stored && *stored ? dereference(*stored) : read_through_handlers(object, name, mode);
@@ -135,8 +137,11 @@ Value read_property_slowly(Value object, Value name, PropertySite site, Mode mod
 Value property_place_slowly(Value place, Value name, PropertySite site, Mode mode, Purpose purpose) {
     Value object = object_at(place);
     auto [stored, facts] = find(object, name, site);
+    // Such as `end($this->list)` leaves the property a reference for good.
+    bool stays_reference = stored && is_reference(*stored) && facts->assignable &&
+                           (purpose == Purpose::reference || can_write_into(referent(*stored), facts->assignable, purpose));
     if (stored && *stored &&
-        (can_write_into(*stored, facts->assignable, purpose) || !zend_get_typed_property_info_for_slot(object.object, zval_at(*stored)))) {
+        (stays_reference || can_write_into(*stored, facts->assignable, purpose) || !zend_get_typed_property_info_for_slot(object.object, zval_at(*stored)))) {
         return address(*stored);
     }
     Step step(fetch_opcode(ZEND_FETCH_OBJ_R, mode), fetch_flags(mode, purpose));

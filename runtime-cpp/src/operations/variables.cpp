@@ -58,7 +58,7 @@ Value update_place_slowly(Operator op, Value place, Value operand, bool is_wante
         Slot* stored = place.target;
         if (!*stored) stored->type = IS_NULL;
         if (is_reference(*stored) && !ZEND_REF_HAS_TYPE_SOURCES(stored->reference)) stored = &slot_at(&stored->reference->val);
-        if (op == Operator::concat && tag(*stored) == IS_STRING && tag(operand) == IS_STRING) {
+        if (op == Operator::concat && tag(*stored) == IS_STRING && is_type(operand, may_be_string | may_be_int)) {
             *stored = concat(*stored, operand);
             return if_wanted(is_wanted, *stored);
         }

@@ -73,6 +73,9 @@ impl Rewriter<'_> {
             let (finder, store) = writers_of_property(is(&[h::ASSIGN_STATIC_PROPERTY]));
             let place = self.value(finder, &operands[..3], Type::ADDRESS);
             self.assign(instruction, store, place);
+        } else if is(&[h::ASSIGN_PROPERTY]) {
+            let place = self.value(attempt::PROPERTY_TO_REPLACE, &operands[..3], Type::ADDRESS);
+            self.assign(instruction, h::REPLACE_PROPERTY, place);
         } else {
             return None;
         }

@@ -1,6 +1,6 @@
 //! The optimistic version of a function: it has a frame, and so can do anything, but only tries for the common cases.
 
-use php_aot_ir::{Cfg, Function, Instruction, Op, Prospect, Tier, attempt};
+use php_aot_ir::{Cfg, Function, Instruction, Op, Prospect, Tier, attempt, helper};
 use php_aot_syntax::ast::BinaryOperator as B;
 
 use super::guesses::BodyGuesses;
@@ -40,7 +40,9 @@ pub fn version(
     run(&mut fast, SIMPLIFY);
     let is_worth_it = match &general.seen {
         Some(seen) if seen.heat >= HOT => true,
-        _ if is_script => has_loop || fast.instructions().any(computes),
+        _ if is_script => {
+            has_loop || fast.instructions().any(|it| computes(it) || it.calls(&[helper::REPLACE_PROPERTY]))
+        }
         _ => loops_mostly_compute(&fast),
     };
     if !is_worth_it {
