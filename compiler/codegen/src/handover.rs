@@ -105,7 +105,7 @@ impl<'a> Emitter<'a> {
                         && fast.needs_release(operand)
                     {
                         source = format!("copy({source})");
-                    } else if fast.borrowers.contains(&value) && !general.borrowers.contains(&value) {
+                    } else if fast.borrowers.contains(&operand) && !general.borrowers.contains(&value) {
                         source = format!("retained({source})");
                     }
                 }

@@ -224,6 +224,18 @@ impl Terminator {
         }
     }
 
+    pub fn successors_mut(&mut self) -> Vec<&mut Block> {
+        match self {
+            Self::Jump { target, .. } => vec![target],
+            Self::Branch { then: first, otherwise: second, .. }
+            | Self::Try { body: first, handler: second } => vec![first, second],
+            Self::Switch { cases, default, .. } => {
+                cases.iter_mut().map(|case| &mut case.1).chain([default]).collect()
+            }
+            Self::Return(_) | Self::Unwind | Self::GiveUp | Self::Unreachable => Vec::new(),
+        }
+    }
+
     pub fn operands(&self) -> &[Value] {
         match self {
             Self::Jump { arguments, .. } => arguments,

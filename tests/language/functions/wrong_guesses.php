@@ -34,6 +34,17 @@ function power($base, $times)
     return $result;
 }
 
+function halves($count, $start)
+{
+    for ($sum = $start ? 1 : 0; $count > 0; $count--) {
+        if ($count === 7) {
+            break;
+        }
+        $sum = $sum * 2 + 0.5;
+    }
+    return $sum;
+}
+
 class Point
 {
     public ?Countable $owner = null;
@@ -85,6 +96,7 @@ attempt(
     fn () => total([1, 2, &$shared, 9 => 3, 4]),
     fn () => total([1, 2, 'name' => 3]),
     fn () => total([1, 2, '3 apples', [], 4]),
+    fn () => [halves(0, 0), halves(1, 1), halves(3, 0), halves(7, 1), halves(9, 1), halves(2.5, 0), halves(0, 1)],
     fn () => [power(7, 5), power(7, 60), power(1.5, 3), power('2', 3.5)],
 );
 

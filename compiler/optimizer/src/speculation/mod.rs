@@ -9,6 +9,7 @@ mod guess;
 mod guesses;
 mod numbers;
 mod optimistic;
+mod peeling;
 mod rewriter;
 mod shortcut;
 

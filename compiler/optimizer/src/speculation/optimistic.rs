@@ -4,8 +4,8 @@ use php_aot_ir::{Cfg, Function, Instruction, Op, Prospect, Tier, attempt, helper
 use php_aot_syntax::ast::BinaryOperator as B;
 
 use super::guesses::BodyGuesses;
-use super::{checkpoints, rewriter};
-use crate::{BORROW, DEAD_CODE, Pass, SIMPLIFY, run};
+use super::{checkpoints, peeling, rewriter};
+use crate::{BORROW, DEAD_CODE, FOLD, Pass, SIMPLIFY, run};
 
 /// See [`php_aot_ir::Observations::heat`].
 const HOT: u32 = 5;
@@ -48,6 +48,7 @@ pub fn version(
     if !is_worth_it {
         return None;
     }
+    run(&mut fast, &[Pass { name: "peel-loops", run: peeling::peel_loops }, FOLD]);
     checkpoints::forget_unread(&mut fast, general);
     run(&mut fast, &[BORROW, Pass { name: "prune-checkpoints", run: checkpoints::prune }, DEAD_CODE]);
     Some(fast)
