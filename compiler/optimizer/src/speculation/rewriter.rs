@@ -84,9 +84,11 @@ fn doomed_blocks(function: &Function, cfg: &Cfg) -> Table<Block, bool> {
         let terminator = &function.blocks[block].terminator;
         let is_unseen =
             function.seen.as_ref().is_some_and(|seen| seen.heat >= TELLING_HEAT && !seen.has_run(block));
+        let is_in_try =
+            matches!(terminator, Terminator::Try { .. }) || function.blocks[block].handler.is_some();
         let goes_nowhere = !matches!(terminator, Terminator::Return(_))
             && terminator.successors().iter().all(|&next| is_doomed[next]);
-        is_doomed[block] = is_unseen || goes_nowhere || matches!(terminator, Terminator::Try { .. });
+        is_doomed[block] = is_unseen || goes_nowhere || is_in_try;
     }
     is_doomed
 }
