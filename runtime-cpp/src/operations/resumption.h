@@ -3,8 +3,6 @@
 #include <php-aot/calls.h>
 #include <zend_generators.h>
 
-#include "../engine/versions.h"
-
 namespace php {
 
 // Null unless it is native code that waits at a plain `yield`.
@@ -29,7 +27,8 @@ namespace php {
     native->entry(frame);
     inner->flags &= ~ZEND_GENERATOR_CURRENTLY_RUNNING;
     EG(current_execute_data) = caller;
-    bool has_no_value = inner->execute_data ? frame->opline[-past_yield].opcode == ZEND_YIELD_FROM : inner != generator;
+    // It may have come to a `yield from`, or to the end of one.
+    bool has_no_value = inner->execute_data ? inner->node.parent || !Z_ISUNDEF(inner->values) : inner != generator;
     if (UNEXPECTED(has_no_value)) zend_generator_resume(generator);
 }
 

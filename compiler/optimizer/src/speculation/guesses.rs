@@ -338,8 +338,7 @@ impl<'a> Visit<'_, 'a> {
                 self.flow.at((Store::Literal(self.body, instruction.result?), 0)) | Guess::empty(Type::ARRAY),
             )
         } else if is(&[h::READ_ELEMENT, h::PEEK_ELEMENT, h::LIST_ELEMENT]) {
-            let field =
-                name().map(|name| Store::Field(name)).filter(|field| self.flow.stores.contains_key(field));
+            let field = name().map(Store::Field).filter(|field| self.flow.stores.contains_key(field));
             let element =
                 field.map_or_else(|| self.flow.or_anything(first.element()), |field| self.load((field, 0)));
             Some(element | Guess::of(Type::NULL.when(is(&[h::PEEK_ELEMENT]))))
