@@ -137,7 +137,10 @@ impl Emitter<'_> {
     fn returned_variables(&self) -> Option<Vec<Variable>> {
         let function = self.function;
         let blocks = self.cfg.order.iter().map(|&block| &function.blocks[block]);
-        let exits: Vec<_> = blocks.filter(|it| matches!(it.terminator, Terminator::Return(value) if function.ty(value).may_be(Type::DESTRUCTIBLE))).collect();
+        let may_destruct = |value| function.ty(value).may_be(Type::DESTRUCTIBLE);
+        let exits: Vec<_> = blocks
+            .filter(|it| matches!(it.terminator, Terminator::Return(value) if may_destruct(value)))
+            .collect();
         let copies = exits.iter().filter_map(|block| block.instructions.iter().rfind(|it| it.op == Op::Copy));
         (!exits.is_empty())
             .then(|| copies.filter_map(|copy| function.values[copy.operands[0]].home).collect())

@@ -11,6 +11,7 @@ mod heat;
 mod objects;
 mod publish;
 mod report;
+mod request;
 mod roots;
 mod selection;
 mod settings;
@@ -32,6 +33,7 @@ use php_aot_toolchain::{Bucket, Cache, Choice, Key, Link, Linkage, Mode, Stamp, 
 pub use emit::Emit;
 pub use publish::Publication;
 pub use report::Report;
+pub use request::Request;
 pub use training::train;
 
 use crate::bundle::{Bundle, Contents};
@@ -45,57 +47,6 @@ use crate::timings::Timings;
 use crate::training::Profile;
 use crate::tree::{Kind, Tree};
 use crate::units::{Translator, Unit};
-
-pub struct Request<'a> {
-    /// Absent for a lone script that is not published.
-    pub project: Option<&'a Project>,
-    /// This and the other paths are absolute.
-    pub entry: PathBuf,
-    pub output: PathBuf,
-    pub optimize: bool,
-    pub sanitize: bool,
-    /// Where training keeps what it learns. An optimised build uses it, if it is there.
-    pub profile: PathBuf,
-    pub shows_timings: bool,
-    /// By default the manifest's, or else one for each core.
-    pub jobs: Option<usize>,
-    pub deny_bytecode: bool,
-    pub report: Option<PathBuf>,
-    pub emit: Vec<Emit>,
-    /// Where `emit` writes.
-    pub emit_folder: PathBuf,
-    pub publication: Option<Publication>,
-}
-
-impl Request<'_> {
-    fn strips_sources(&self) -> bool {
-        self.publication.as_ref().is_some_and(|publication| publication.strip_sources)
-    }
-
-    /// What the build and its program write, which must not become part of the next build.
-    fn products(&self) -> Vec<PathBuf> {
-        let archive = self.publication.as_ref().and_then(|publication| publication.archive.clone());
-        let checksum = archive.as_ref().map(|archive| archive.with_added_extension("sha256"));
-        let written = self.publication.as_ref().map(|_| self.output.with_added_extension("d"));
-        [
-            Some(self.output.clone()),
-            Some(self.profile.clone()),
-            self.report.clone(),
-            written,
-            archive,
-            checksum,
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
-    }
-
-    fn in_thread_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let jobs = self.jobs.or_else(|| Some(self.project?.manifest.build.jobs?.get()));
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0));
-        threads.stack_size(php_aot_syntax::STACK_SIZE).build()?.install(work)
-    }
-}
 
 /// What a build is for.
 #[derive(Clone, Copy)]
