@@ -17,7 +17,9 @@ FAST_PATH void array_push(Value list, Value value) {
 
 // A copy of a constant array whose keys are strings and whose values are null.
 Value new_record(Value model);
-FAST_PATH void set_field(Value record, uint32_t position, Value value) { slot_at(&record.array->arData[position].val) = value; }
+FAST_PATH void set_field(Value record, uint32_t position, Value value) {
+    slot_at(&record.array->arData[position].val) = value;
+}
 
 bool array_add(Value array, Value key, Value value);
 bool array_spread(Value array, Value source);
@@ -50,7 +52,8 @@ FAST_PATH Slot* first_field(Value container, Value key) {
     if (!is_surely(key, IS_STRING) || UNEXPECTED(tag(container) != IS_ARRAY)) return nullptr;
     zend_array* array = container.array;
     uint32_t index = HT_HASH(array, uint32_t(ZSTR_H(key.string)) | array->nTableMask);
-    if (UNEXPECTED(index == HT_INVALID_IDX) || UNEXPECTED(HT_HASH_TO_BUCKET(array, index)->key != key.string)) return nullptr;
+    if (UNEXPECTED(index == HT_INVALID_IDX) || UNEXPECTED(HT_HASH_TO_BUCKET(array, index)->key != key.string))
+        return nullptr;
     return &slot_at(&HT_HASH_TO_BUCKET(array, index)->val);
 }
 
@@ -62,7 +65,9 @@ FAST_PATH Value own_array(Value place) {
     return EXPECTED(container.counted->gc.refcount == 1) ? value_of(container.array) : undefined;
 }
 
-FAST_PATH Slot* writable_packed_element(Value place, Value key) { return key.type == IS_LONG ? packed_element(own_array(place), key) : nullptr; }
+FAST_PATH Slot* writable_packed_element(Value place, Value key) {
+    return key.type == IS_LONG ? packed_element(own_array(place), key) : nullptr;
+}
 
 // Null unless the container is a string that has this offset.
 FAST_PATH char* byte_at(Value container, Value key) {

@@ -11,7 +11,9 @@
 
 namespace php {
 
-FAST_PATH bool is_between(zend_long number, zend_long least, zend_long greatest) { return least <= number && number <= greatest; }
+FAST_PATH bool is_between(zend_long number, zend_long least, zend_long greatest) {
+    return least <= number && number <= greatest;
+}
 
 }  // namespace php
 
@@ -28,7 +30,9 @@ FAST_PATH Value read(Value stored, uint32_t expected) {
     return check(stored, expected);
 }
 
-FAST_PATH Value read_place(Value place, uint32_t expected) { return place.type == IS_INDIRECT ? read(*place.target, expected) : undefined; }
+FAST_PATH Value read_place(Value place, uint32_t expected) {
+    return place.type == IS_INDIRECT ? read(*place.target, expected) : undefined;
+}
 FAST_PATH Value checked_this(Frame* frame) { return has_this(frame) ? this_object(frame) : undefined; }
 
 // Whether losing it cannot run a destructor.
@@ -38,7 +42,8 @@ FAST_PATH bool is_replaceable(Value old) { return EXPECTED(!is_counted(old)) || 
 FAST_PATH Value place_for_store(Value place) {
     if (UNEXPECTED(place.type != IS_INDIRECT)) return undefined;
     Slot* stored = place.target;
-    if (is_reference(*stored) && EXPECTED(!ZEND_REF_HAS_TYPE_SOURCES(stored->reference))) stored = &slot_at(&stored->reference->val);
+    if (is_reference(*stored) && EXPECTED(!ZEND_REF_HAS_TYPE_SOURCES(stored->reference)))
+        stored = &slot_at(&stored->reference->val);
     return is_replaceable(*stored) ? address(*stored) : undefined;
 }
 
@@ -61,7 +66,8 @@ FAST_PATH bool receive_instance(Frame* frame, uint32_t index, uint32_t accepted,
 }
 
 FAST_PATH bool receive_reference(Frame* frame, uint32_t index, uint32_t accepted) {
-    return is_reference(slot(frame, index)) && ((accepted & may_be_reference) || is_type(referent(slot(frame, index)), accepted));
+    return is_reference(slot(frame, index)) &&
+           ((accepted & may_be_reference) || is_type(referent(slot(frame, index)), accepted));
 }
 
 // Zend would fill in the same default, so that is no change.
@@ -102,7 +108,9 @@ Slot* find_or_add_element(Value place, Value key);
 
 // With a type that is a constant, for a slow path that only looks. The fast path then need not keep the real one.
 FAST_PATH Value to_look_at(Value value) {
-    return is_surely(value, IS_ARRAY) ? Value{{value.lval}, IS_ARRAY} : is_surely(value, IS_STRING) ? Value{{value.lval}, IS_STRING} : value;
+    return is_surely(value, IS_ARRAY)    ? Value{{value.lval}, IS_ARRAY}
+           : is_surely(value, IS_STRING) ? Value{{value.lval}, IS_STRING}
+                                         : value;
 }
 
 FAST_PATH Value element_or(uint32_t if_missing, Value container, Value key, uint32_t expected) {
@@ -115,8 +123,12 @@ FAST_PATH Value element_or(uint32_t if_missing, Value container, Value key, uint
     return check(find_element(to_look_at(container), to_look_at(key), if_missing), expected);
 }
 
-FAST_PATH Value read_element(Value container, Value key, uint32_t expected) { return element_or(IS_UNDEF, container, key, expected); }
-FAST_PATH Value peek_element(Value container, Value key, uint32_t expected) { return element_or(IS_NULL, container, key, expected); }
+FAST_PATH Value read_element(Value container, Value key, uint32_t expected) {
+    return element_or(IS_UNDEF, container, key, expected);
+}
+FAST_PATH Value peek_element(Value container, Value key, uint32_t expected) {
+    return element_or(IS_NULL, container, key, expected);
+}
 
 // Of one that exists. The array is copied if it is shared.
 FAST_PATH Value element_place(Value place, Value key) {
@@ -184,17 +196,22 @@ FAST_PATH Value property_that_takes(Value place, PropertySite where, Value value
     if (UNEXPECTED(!facts)) return undefined;
     Slot& property = property_in(content(place), where, facts);
     auto takes = [&](uint32_t tags) __attribute__((always_inline)) {
-        return EXPECTED(accepts(facts, tags, value)) || (tags && tag(value) == IS_OBJECT && has_accepted(content(place).object, &property, value.object->ce));
+        return EXPECTED(accepts(facts, tags, value)) ||
+               (tags && tag(value) == IS_OBJECT && has_accepted(content(place).object, &property, value.object->ce));
     };
     bool fits = property ? (can_drop ? !is_reference(property) : is_replaceable(property)) && takes(facts->assignable)
                          : is_uninitialized(property) && takes(facts->initializing);
     return EXPECTED(fits) ? address(property) : undefined;
 }
 
-FAST_PATH Value property_for_store(Value place, Value, PropertySite where, Value value) { return property_that_takes(place, where, value, false); }
+FAST_PATH Value property_for_store(Value place, Value, PropertySite where, Value value) {
+    return property_that_takes(place, where, value, false);
+}
 
 // For `replace_property`.
-FAST_PATH Value property_to_replace(Value place, Value, PropertySite where, Value value) { return property_that_takes(place, where, value, true); }
+FAST_PATH Value property_to_replace(Value place, Value, PropertySite where, Value value) {
+    return property_that_takes(place, where, value, true);
+}
 
 FAST_PATH void store_property(Value place, Value value) {
     place.target->spare = 0;
@@ -202,9 +219,13 @@ FAST_PATH void store_property(Value place, Value value) {
 }
 
 // For a static property or a class constant.
-FAST_PATH Value read_member(Site* facts, uint32_t expected) { return facts ? check(*static_cast<Slot*>(facts->value), expected) : undefined; }
+FAST_PATH Value read_member(Site* facts, uint32_t expected) {
+    return facts ? check(*static_cast<Slot*>(facts->value), expected) : undefined;
+}
 
-FAST_PATH Value read_static_property(Class owner, Value, Site* site, uint32_t expected) { return read_member(known(site, owner), expected); }
+FAST_PATH Value read_static_property(Class owner, Value, Site* site, uint32_t expected) {
+    return read_member(known(site, owner), expected);
+}
 
 FAST_PATH Value static_property_place(Class owner, Value, Site* site, Purpose purpose) {
     if (!(site = known(site, owner))) return undefined;
@@ -223,7 +244,9 @@ FAST_PATH Value static_property_for_store(Class owner, Value, Site* site, Value 
 FAST_PATH Class named_class(zend_string*, Site* site) { return Class(site->key); }
 FAST_PATH Class scope_class(Frame* frame, Scope scope) { return class_in_scope(frame, scope); }
 
-FAST_PATH Value class_constant(Class owner, zend_string*, Site* site, uint32_t expected) { return read_member(known(site, owner), expected); }
+FAST_PATH Value class_constant(Class owner, zend_string*, Site* site, uint32_t expected) {
+    return read_member(known(site, owner), expected);
+}
 
 FAST_PATH Value global_constant(zend_string*, bool, Site* site, uint32_t expected) {
     return EXPECTED(site->value) ? check(*static_cast<Slot*>(site->value), expected) : undefined;
@@ -233,18 +256,28 @@ FAST_PATH Value global_constant(zend_string*, bool, Site* site, uint32_t expecte
 
 FAST_PATH Callee if_cached(Site* site, void* target, uint32_t flags) { return {site->function, target, flags, site->entry}; }
 FAST_PATH Callee find_function(zend_string*, Site* site) { return if_cached(site, nullptr, 0); }
-FAST_PATH Callee own_method(Frame* frame, zend_string*, Site* site) { return if_cached(site, Z_OBJ(frame->This), borrows_this); }
-FAST_PATH Callee own_static_method(Frame* frame, zend_string*, Site* site) { return if_cached(site, called_class(frame), 0); }
+FAST_PATH Callee own_method(Frame* frame, zend_string*, Site* site) {
+    return if_cached(site, Z_OBJ(frame->This), borrows_this);
+}
+FAST_PATH Callee own_static_method(Frame* frame, zend_string*, Site* site) {
+    return if_cached(site, called_class(frame), 0);
+}
 
 FAST_PATH Callee method_of(Value object, Site* site, uint32_t flags) {
-    return EXPECTED(tag(object) == IS_OBJECT && (site = known(site, object.object->ce))) ? cached_callee(site, object.object, flags) : Callee{};
+    return EXPECTED(tag(object) == IS_OBJECT && (site = known(site, object.object->ce)))
+               ? cached_callee(site, object.object, flags)
+               : Callee{};
 }
 
 FAST_PATH Callee find_method(Value object, Value, Site* site) { return method_of(object, site, owns_this); }
 FAST_PATH Callee find_method_of_stored(Value object, Value, Site* site) { return method_of(object, site, shares_this); }
 FAST_PATH Callee find_method_of_borrowed(Value object, Value, Site* site) { return method_of(object, site, borrows_this); }
-FAST_PATH Callee find_method_of_this(Frame* frame, Value, Site* site) { return method_of(this_object(frame), site, borrows_this); }
-FAST_PATH Callee find_constructor(Instance instance, Site* site) { return method_of(value_of(instance.object), site, borrows_this); }
+FAST_PATH Callee find_method_of_this(Frame* frame, Value, Site* site) {
+    return method_of(this_object(frame), site, borrows_this);
+}
+FAST_PATH Callee find_constructor(Instance instance, Site* site) {
+    return method_of(value_of(instance.object), site, borrows_this);
+}
 
 FAST_PATH Callee find_static_method(Frame* frame, Class owner, Value, Site* site, bool forwards) {
     return EXPECTED(site->accepted == owner) ? cached_callee(site, forwards ? called_class(frame) : owner, 0) : Callee{};

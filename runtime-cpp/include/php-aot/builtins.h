@@ -6,7 +6,8 @@
 namespace php {
 
 // Makes the real call, with the arguments that are defined.
-Value builtin_call(const char* name, Value first, Value second = undefined, Value third = undefined, Value fourth = undefined);
+Value builtin_call(const char* name, Value first, Value second = undefined, Value third = undefined,
+                   Value fourth = undefined);
 
 // Zend has an instruction for each of these, but makes a real call in a namespace. Messages and traces show which.
 Value builtin_strlen_slowly(Value text, bool is_call);
@@ -79,13 +80,15 @@ FAST_PATH Value builtin_intdiv(Value left, Value right) {
 
 FAST_PATH Value builtin_min(Value left, Value right) {
     if (left.type == IS_LONG && right.type == IS_LONG) return integer(MIN(left.lval, right.lval));
-    if (left.type == IS_DOUBLE && right.type == IS_DOUBLE && __builtin_islessgreater(left.dval, right.dval)) return real(MIN(left.dval, right.dval));
+    if (left.type == IS_DOUBLE && right.type == IS_DOUBLE && __builtin_islessgreater(left.dval, right.dval))
+        return real(MIN(left.dval, right.dval));
     return builtin_call("min", left, right);
 }
 
 FAST_PATH Value builtin_max(Value left, Value right) {
     if (left.type == IS_LONG && right.type == IS_LONG) return integer(MAX(left.lval, right.lval));
-    if (left.type == IS_DOUBLE && right.type == IS_DOUBLE && __builtin_islessgreater(left.dval, right.dval)) return real(MAX(left.dval, right.dval));
+    if (left.type == IS_DOUBLE && right.type == IS_DOUBLE && __builtin_islessgreater(left.dval, right.dval))
+        return real(MAX(left.dval, right.dval));
     return builtin_call("max", left, right);
 }
 

@@ -77,9 +77,13 @@ FAST_PATH Callee find_method(Value object, Value name, Site* site, uint32_t flag
 
 FAST_PATH Callee find_method(Value object, Value name, Site* site) { return find_method(object, name, site, owns_this); }
 // For an object that has just been read from a property or an element.
-FAST_PATH Callee find_method_of_stored(Value object, Value name, Site* site) { return find_method(object, name, site, shares_this); }
+FAST_PATH Callee find_method_of_stored(Value object, Value name, Site* site) {
+    return find_method(object, name, site, shares_this);
+}
 // For an object that stays where it is until the call has ended.
-FAST_PATH Callee find_method_of_borrowed(Value object, Value name, Site* site) { return find_method(object, name, site, borrows_this); }
+FAST_PATH Callee find_method_of_borrowed(Value object, Value name, Site* site) {
+    return find_method(object, name, site, borrows_this);
+}
 
 FAST_PATH Callee find_method_of_this(Frame* frame, Value name, Site* site) {
     return find_method(value_of(Z_OBJ(frame->This)), name, site, borrows_this);

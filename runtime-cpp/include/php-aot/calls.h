@@ -54,7 +54,9 @@ FAST_PATH void prepare(Frame* call, Callee callee, uint32_t count) {
 // These flags are the JIT's and the observers', which never run.
 constexpr uint32_t result_is_unwanted = ZEND_CALL_JIT_RESERVED, result_may_be_reference = ZEND_CALL_OBSERVED;
 
-FAST_PATH Callee with_flag(Callee callee, uint32_t flag) { return {callee.function, callee.target, callee.flags | flag, callee.entry}; }
+FAST_PATH Callee with_flag(Callee callee, uint32_t flag) {
+    return {callee.function, callee.target, callee.flags | flag, callee.entry};
+}
 FAST_PATH Callee without_result(Callee callee) { return with_flag(callee, result_is_unwanted); }
 FAST_PATH Callee for_reference(Callee callee) { return with_flag(callee, result_may_be_reference); }
 
@@ -83,7 +85,8 @@ FAST_PATH Value invoke(Frame* call, Callee callee, uint32_t count) { return invo
 
 // The same in more code, where the callee is known to share its object.
 FAST_PATH Value invoke_inline(Frame* call, Callee callee, uint32_t count, Entry entry) {
-    if (!__builtin_constant_p(callee.flags) || (callee.flags & shares_this) != shares_this) return invoke(call, callee, count, entry);
+    if (!__builtin_constant_p(callee.flags) || (callee.flags & shares_this) != shares_this)
+        return invoke(call, callee, count, entry);
     prepare(call, callee, count);
     Value result = entry(call);
     if (UNEXPECTED(!(ZEND_CALL_INFO(call) & owns_callee))) return result;
@@ -92,7 +95,9 @@ FAST_PATH Value invoke_inline(Frame* call, Callee callee, uint32_t count, Entry 
     return result;
 }
 
-FAST_PATH Value invoke_inline(Frame* call, Callee callee, uint32_t count) { return invoke_inline(call, callee, count, callee.entry); }
+FAST_PATH Value invoke_inline(Frame* call, Callee callee, uint32_t count) {
+    return invoke_inline(call, callee, count, callee.entry);
+}
 
 // For a method that a shortcut has stood in for. False if a destructor threw.
 FAST_PATH bool release(Callee callee) {

@@ -26,7 +26,9 @@ FAST_PATH Slot& slot(Frame* frame, uint32_t index) { return slot_at(ZEND_CALL_VA
 // The slots after a frame's variables. A function that keeps only its parameters there has none.
 enum class Temporary : uint32_t { resumption, finally, sent, operand, result, count };
 
-FAST_PATH Slot& temporary(Frame* frame, Temporary which) { return slot(frame, frame->func->op_array.last_var + uint32_t(which)); }
+FAST_PATH Slot& temporary(Frame* frame, Temporary which) {
+    return slot(frame, frame->func->op_array.last_var + uint32_t(which));
+}
 
 FAST_PATH void unlink(Frame* frame) { EG(current_execute_data) = frame->prev_execute_data; }
 FAST_PATH bool has_this(Frame* frame) { return Z_TYPE(frame->This) == IS_OBJECT; }

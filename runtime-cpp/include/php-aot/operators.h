@@ -40,8 +40,7 @@ FAST_PATH Value on_integers(Operator op, zend_long left, zend_long right) {
     case Operator::decrement:
     case Operator::post_decrement:
         return UNEXPECTED(__builtin_sub_overflow(left, right, &result)) ? undefined : integer(result);
-    case Operator::multiply:
-        return UNEXPECTED(__builtin_mul_overflow(left, right, &result)) ? undefined : integer(result);
+    case Operator::multiply: return UNEXPECTED(__builtin_mul_overflow(left, right, &result)) ? undefined : integer(result);
     case Operator::modulo: return EXPECTED(right > 0) ? integer(left % right) : undefined;
     case Operator::shift_left: return EXPECTED(zend_ulong(right) < 64) ? integer(left << right) : undefined;
     case Operator::shift_right: return EXPECTED(zend_ulong(right) < 64) ? integer(left >> right) : undefined;
@@ -153,7 +152,8 @@ FAST_PATH bool identical(Value left, Value right) {
     if (left.type == IS_INTERNED_STRING_EX && right.type == IS_INTERNED_STRING_EX) return left.string == right.string;
     if (tag(left) != tag(right)) return false;
     if (tag(left) <= IS_TRUE || tag(right) <= IS_TRUE) return true;
-    if (tag(left) == IS_LONG || tag(right) == IS_LONG || is_surely(left, IS_OBJECT) || is_surely(right, IS_OBJECT)) return left.lval == right.lval;
+    if (tag(left) == IS_LONG || tag(right) == IS_LONG || is_surely(left, IS_OBJECT) || is_surely(right, IS_OBJECT))
+        return left.lval == right.lval;
     return identical_slowly(left, right);
 }
 

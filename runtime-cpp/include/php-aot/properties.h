@@ -39,9 +39,12 @@ FAST_PATH Slot* cached_property(Value object, PropertySite where) {
     Site* site = where.site;
     if (!site) return nullptr;
     if (where.is_of_this) {
-        return EXPECTED(site->offset_in_this && !may_have_hooks(object.object)) ? property_at(object.object, site->offset_in_this) : nullptr;
+        return EXPECTED(site->offset_in_this && !may_have_hooks(object.object))
+                   ? property_at(object.object, site->offset_in_this)
+                   : nullptr;
     }
-    return EXPECTED(tag(object) == IS_OBJECT && object.object->ce == site->key) ? property_at(object.object, site->offset) : nullptr;
+    return EXPECTED(tag(object) == IS_OBJECT && object.object->ce == site->key) ? property_at(object.object, site->offset)
+                                                                                : nullptr;
 }
 
 FAST_PATH bool accepts(Site* site, uint32_t tags, Value value) {
@@ -113,7 +116,8 @@ Value update_property_slowly(Operator op, Value place, Value name, PropertySite 
 
 FAST_PATH Value update_property(Operator op, Value place, Value name, PropertySite site, Value operand, bool is_wanted) {
     Slot* property = cached_property(content(place), site);
-    Value result = property && (site.site->assignable & is_writable) ? update_typed_number(op, *property, operand) : undefined;
+    Value result =
+        property && (site.site->assignable & is_writable) ? update_typed_number(op, *property, operand) : undefined;
     return result ? result : update_property_slowly(op, place, name, site, operand, is_wanted);
 }
 

@@ -21,7 +21,9 @@ struct Patience {
     uint32_t calls_to_skip, penalty;
 };
 
-FAST_PATH bool is_rested(Patience& patience) { return EXPECTED(patience.calls_to_skip == 0) || (--patience.calls_to_skip, false); }
+FAST_PATH bool is_rested(Patience& patience) {
+    return EXPECTED(patience.calls_to_skip == 0) || (--patience.calls_to_skip, false);
+}
 
 FAST_PATH Value noted(Patience& patience, Value result) {
     if (EXPECTED(bool(result))) {

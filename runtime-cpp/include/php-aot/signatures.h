@@ -11,7 +11,9 @@ FAST_PATH bool receive(Frame* frame, uint32_t index, uint32_t accepted, Site* si
     return EXPECTED(is_type(slot(frame, index), accepted)) || receive_slowly(frame, index, site);
 }
 
-FAST_PATH bool is_known_instance(Value value, Site* site) { return tag(value) == IS_OBJECT && value.object->ce == site->key; }
+FAST_PATH bool is_known_instance(Value value, Site* site) {
+    return tag(value) == IS_OBJECT && value.object->ce == site->key;
+}
 
 // For a type that names a class.
 FAST_PATH bool receive_instance(Frame* frame, uint32_t index, uint32_t accepted, Site* site) {

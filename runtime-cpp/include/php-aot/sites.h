@@ -42,7 +42,8 @@ struct ScopedSites {
 Site* change_scope(ScopedSites& scoped, Class scope);
 
 FAST_PATH Site* sites_in_scope(ScopedSites& scoped, Frame* frame) {
-    return EXPECTED(scoped.scope == own_class(frame) && scoped.sites) ? scoped.sites : change_scope(scoped, own_class(frame));
+    return EXPECTED(scoped.scope == own_class(frame) && scoped.sites) ? scoped.sites
+                                                                      : change_scope(scoped, own_class(frame));
 }
 
 }  // namespace php

@@ -108,9 +108,7 @@ FAST_PATH Value copy(Value value) {
     return value;
 }
 
-FAST_PATH Value referent(Value value) {
-    return UNEXPECTED(is_reference(value)) ? slot_at(&value.reference->val) : value;
-}
+FAST_PATH Value referent(Value value) { return UNEXPECTED(is_reference(value)) ? slot_at(&value.reference->val) : value; }
 
 // Frees what has lost its last owner. False if a destructor threw.
 bool destroy(zend_refcounted* counted);
@@ -132,7 +130,8 @@ FAST_PATH bool drop(Value value) { return !is_counted(value) || drop_counted(val
 FAST_PATH bool drop_inline(Value value) {
     if (!is_counted(value)) return true;
     Value held = referent(value);
-    if (value.counted->gc.refcount == 1 || (is_counted(held) && UNEXPECTED(GC_MAY_LEAK(held.counted)))) return drop_counted(value.counted);
+    if (value.counted->gc.refcount == 1 || (is_counted(held) && UNEXPECTED(GC_MAY_LEAK(held.counted))))
+        return drop_counted(value.counted);
     --value.counted->gc.refcount;
     return true;
 }
@@ -140,7 +139,8 @@ FAST_PATH bool drop_inline(Value value) {
 // For a variable whose value may be the function's result. With no other owner, that is in no cycle.
 FAST_PATH bool drop_returned(Value value, Value result) {
     if (!is_counted(value)) return true;
-    if (value.counted != result.counted || !is_counted(result) || value.counted->gc.refcount != 2) return drop_counted(value.counted);
+    if (value.counted != result.counted || !is_counted(result) || value.counted->gc.refcount != 2)
+        return drop_counted(value.counted);
     value.counted->gc.refcount = 1;
     return true;
 }

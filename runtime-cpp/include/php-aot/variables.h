@@ -106,11 +106,14 @@ FAST_PATH Value checked_this(Frame* frame) { return has_this(frame) ? this_objec
 
 // `index` counts the function's captured variables, and then its static ones.
 FAST_PATH Slot& captured_variable(Frame* frame, uint32_t index) {
-    return slot_at(&static_cast<HashTable*>(ZEND_MAP_PTR_GET(frame->func->op_array.static_variables_ptr))->arData[index].val);
+    return slot_at(
+        &static_cast<HashTable*>(ZEND_MAP_PTR_GET(frame->func->op_array.static_variables_ptr))->arData[index].val);
 }
 
 FAST_PATH Value captured(Frame* frame, uint32_t index) { return copy(captured_variable(frame, index)); }
-FAST_PATH Value captured_reference(Frame* frame, uint32_t index) { return make_reference(address(captured_variable(frame, index))); }
+FAST_PATH Value captured_reference(Frame* frame, uint32_t index) {
+    return make_reference(address(captured_variable(frame, index)));
+}
 Value static_variable(Frame* frame, uint32_t index);
 bool static_variable_is_set(Frame* frame, uint32_t index);
 // Does nothing if the initializer has set it, by recursion.

@@ -21,13 +21,17 @@ struct Layout {
 // Where an op_array has its `Layout`.
 extern int layout_handle;
 
-inline Layout layout_of(const zend_op_array& function) { return __builtin_bit_cast(Layout, function.reserved[layout_handle]); }
+inline Layout layout_of(const zend_op_array& function) {
+    return __builtin_bit_cast(Layout, function.reserved[layout_handle]);
+}
 
 inline const zend_op* declaration_at(const zend_op_array& function, uint32_t site) {
     return function.opcodes + layout_of(function).first_declaration + site;
 }
 
-inline const zend_op* yield_at(const zend_op_array& function, uint32_t index) { return function.opcodes + layout_of(function).first_yield + 2 * index; }
+inline const zend_op* yield_at(const zend_op_array& function, uint32_t index) {
+    return function.opcodes + layout_of(function).first_yield + 2 * index;
+}
 inline const zend_op* closing_instruction(const zend_op_array& function) { return function.opcodes + function.last - 1; }
 
 void** run_time_cache(zend_op_array& function);

@@ -93,8 +93,6 @@ void watch_stacks() {
     zend_observer_fiber_switch_register(follow_switch);
 }
 
-void stack_overflow() {
-    zend_error_noreturn(E_ERROR, "Maximum call stack size reached. Infinite recursion?");
-}
+void stack_overflow() { zend_error_noreturn(E_ERROR, "Maximum call stack size reached. Infinite recursion?"); }
 
 }  // namespace php

@@ -10,7 +10,8 @@ namespace {
 uint32_t position_of(const zend_function* function, zend_string* name) {
     bool has_zend_strings = function->type == ZEND_USER_FUNCTION || (function->common.fn_flags & ZEND_ACC_USER_ARG_INFO);
     auto name_at = [&](uint32_t index) {
-        return has_zend_strings ? ZSTR_VAL(function->op_array.arg_info[index].name) : function->internal_function.arg_info[index].name;
+        return has_zend_strings ? ZSTR_VAL(function->op_array.arg_info[index].name)
+                                : function->internal_function.arg_info[index].name;
     };
     uint32_t index = 0;
     while (index < function->common.num_args && strcmp(name_at(index), ZSTR_VAL(name)) != 0) ++index;
@@ -37,7 +38,8 @@ bool allow_value_slowly(zend_function* function, uint32_t position) {
 }
 
 Value pass_variable_slowly(zend_function* function, uint32_t position, Slot* variable, zend_string* name) {
-    return ARG_SHOULD_BE_SENT_BY_REF(function, position + 1) ? make_reference(address(*variable)) : copy(read(*variable, name));
+    return ARG_SHOULD_BE_SENT_BY_REF(function, position + 1) ? make_reference(address(*variable))
+                                                             : copy(read(*variable, name));
 }
 
 Value pass_result_slowly(zend_function* function, uint32_t position, Value result) {
@@ -68,7 +70,8 @@ bool takes_named_reference(OpenCall call, zend_string* name) {
 }
 
 bool send_named(OpenCall& call, zend_string* name, Value value, bool is_result_or_variable) {
-    if (!is_result_or_variable && !allow_value({call.frame->func, nullptr, 0, nullptr}, position_of(call.frame->func, name))) {
+    if (!is_result_or_variable &&
+        !allow_value({call.frame->func, nullptr, 0, nullptr}, position_of(call.frame->func, name))) {
         discard(value);
         return false;
     }
@@ -80,7 +83,8 @@ bool send_named(OpenCall& call, zend_string* name, Value value, bool is_result_o
 bool send_spread(OpenCall& call, Value place) {
     Step step(ZEND_SEND_UNPACK);
     if (place.type != IS_INDIRECT) return send_on_vm(call, step.consume(Step::first, copy(place)));
-    if (tag(referent(*place.target)) != IS_ARRAY) return send_on_vm(call, step.consume(Step::first, copy(peek(*place.target))));
+    if (tag(referent(*place.target)) != IS_ARRAY)
+        return send_on_vm(call, step.consume(Step::first, copy(peek(*place.target))));
     // Passing elements by reference may replace the variable's array.
     Value before = *place.target;
     bool is_sent = send_on_vm(call, step.borrow(Step::first, before));

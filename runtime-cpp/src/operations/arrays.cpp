@@ -66,7 +66,11 @@ Value defined(Value place) {
 
 [[gnu::noinline]] Value assign_on_vm(Value place, Value key, Value value, bool is_wanted) {
     Step step(ZEND_ASSIGN_DIM);
-    return step.place(Step::first, defined(place)).borrow(Step::second, key).consume(Step::data, value).result_if(is_wanted).value();
+    return step.place(Step::first, defined(place))
+        .borrow(Step::second, key)
+        .consume(Step::data, value)
+        .result_if(is_wanted)
+        .value();
 }
 
 [[gnu::always_inline]] inline Slot* find(Value container, Value key_value) {
@@ -75,7 +79,9 @@ Value defined(Value place) {
 }
 
 // Whether `find` gives the whole answer.
-bool is_plain_lookup(Value container, Value key) { return tag(container) == IS_ARRAY && is_type(key, may_be_int | may_be_string); }
+bool is_plain_lookup(Value container, Value key) {
+    return tag(container) == IS_ARRAY && is_type(key, may_be_int | may_be_string);
+}
 
 }  // namespace
 
@@ -98,7 +104,8 @@ Value read_element_slowly(Value container, Value key) {
 Value attempt::find_element(Value container, Value key, uint32_t if_missing) {
     if (Slot* element = find(container, key)) return referent(*element);
     if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
-    bool is_missing = is_plain_lookup(container, key) || container.type == IS_NULL || (tag(container) == IS_STRING && key.type == IS_LONG);
+    bool is_missing =
+        is_plain_lookup(container, key) || container.type == IS_NULL || (tag(container) == IS_STRING && key.type == IS_LONG);
     return {{0}, is_missing ? if_missing : IS_UNDEF};
 }
 
@@ -106,7 +113,8 @@ Slot* attempt::find_element_for_writing(Value place, Value key) { return existin
 
 Slot* attempt::find_or_add_element(Value place, Value key) {
     Value list = own_array(place);
-    if (key.type != IS_LONG || !has_room_at_end(list) || key.lval != list.array->nNumUsed) return emptied_element(place, key);
+    if (key.type != IS_LONG || !has_room_at_end(list) || key.lval != list.array->nNumUsed)
+        return emptied_element(place, key);
     array_push(list, null);
     return &slot_at(list.array->arPacked + key.lval);
 }
@@ -158,9 +166,14 @@ Value assign_element_slowly(Value place, Value key, Value value, bool is_wanted)
 }
 
 Value update_element_slowly(Operator op, Value place, Value key, Value operand, bool is_wanted) {
-    if (Slot* element = existing_element_for_writing(place, key)) return update_place_slowly(op, address(*element), operand, is_wanted);
+    if (Slot* element = existing_element_for_writing(place, key))
+        return update_place_slowly(op, address(*element), operand, is_wanted);
     Step step(ZEND_ASSIGN_DIM_OP, uint8_t(op));
-    return step.place(Step::first, defined(place)).borrow(Step::second, key).borrow(Step::data, operand).result_if(is_wanted).value();
+    return step.place(Step::first, defined(place))
+        .borrow(Step::second, key)
+        .borrow(Step::data, operand)
+        .result_if(is_wanted)
+        .value();
 }
 
 bool unset_element(Value place, Value key_value) {

@@ -19,7 +19,8 @@ Value when(Frame* call) {
         Value result = fits ? compute(Value(slot(call, index))...) : undefined;
         if (UNEXPECTED(!result)) return call_internal(call);
         return (release(slot(call, index)) & ...) ? result : unless_thrown(result);
-    }(std::make_index_sequence<sizeof...(tags)>());
+    }
+    (std::make_index_sequence<sizeof...(tags)>());
 }
 
 template <uint32_t count, Entry with_that_many, Entry otherwise>
@@ -59,7 +60,9 @@ Value greatest(Value a, Value b, Value c) { return integer(std::max({a.lval, b.l
 zend_array* own_list(Value reference) {
     Value list = referent(reference);
     bool is_own = list.type == IS_ARRAY_EX && list.counted->gc.refcount == 1;
-    return is_own && HT_IS_PACKED(list.array) && HT_IS_WITHOUT_HOLES(list.array) && !HT_HAS_ITERATORS(list.array) ? list.array : nullptr;
+    return is_own && HT_IS_PACKED(list.array) && HT_IS_WITHOUT_HOLES(list.array) && !HT_HAS_ITERATORS(list.array)
+               ? list.array
+               : nullptr;
 }
 
 Value pop(Value reference) {

@@ -17,7 +17,8 @@ public:
         Callee found = callee_in(slot(builtin, position));
         if (found.entry == call_internal || found.entry == call_on_vm) return;
         const auto& function = found.function->common;
-        bool fits = function.required_num_args <= argument_count && argument_count <= function.num_args && function.num_args <= spare_slots;
+        bool fits = function.required_num_args <= argument_count && argument_count <= function.num_args &&
+                    function.num_args <= spare_slots;
         if (fits && !takes_reference(found, 0) && !takes_reference(found, 1)) callee = found;
     }
 
@@ -54,7 +55,8 @@ public:
 
     void run(zend_array* array) {
         current = this;
-        zend_hash_sort(array, [](Bucket* first, Bucket* second) { return current->order(first->val, second->val); }, true);
+        zend_hash_sort(
+            array, [](Bucket* first, Bucket* second) { return current->order(first->val, second->val); }, true);
     }
 
 private:
@@ -74,7 +76,8 @@ private:
         if (is_type(answer, may_be_bool) && !has_warned) {
             has_warned = true;
             php_error_docref(nullptr, E_DEPRECATED,
-                             "Returning bool from comparison function is deprecated, return an integer less than, equal to, or greater than zero");
+                             "Returning bool from comparison function is deprecated, return an integer less than, equal to, "
+                             "or greater than zero");
         }
         // False does not tell less from equal.
         bool is_swapped = answer.type == IS_FALSE;

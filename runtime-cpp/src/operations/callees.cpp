@@ -25,7 +25,9 @@ Callee pushed_by(Step& step) {
 }
 
 bool is_static(const zend_function* function) { return function->common.fn_flags & ZEND_ACC_STATIC; }
-bool can_cache(const zend_function* function) { return !(function->common.fn_flags & (ZEND_ACC_CALL_VIA_TRAMPOLINE | ZEND_ACC_NEVER_CACHE)); }
+bool can_cache(const zend_function* function) {
+    return !(function->common.fn_flags & (ZEND_ACC_CALL_VIA_TRAMPOLINE | ZEND_ACC_NEVER_CACHE));
+}
 
 zend_function* function_named(const char* name, size_t length) {
     return static_cast<zend_function*>(zend_hash_str_find_ptr_lc(EG(function_table), name, length));
@@ -33,7 +35,8 @@ zend_function* function_named(const char* name, size_t length) {
 
 [[gnu::noinline]] Callee find_method_on_vm(Value object, Value name, uint32_t flags) {
     Step step(ZEND_INIT_METHOD_CALL);
-    return pushed_by(step.consume(Step::first, flags & ZEND_CALL_RELEASE_THIS ? object : copy(object)).borrow(Step::second, name));
+    return pushed_by(
+        step.consume(Step::first, flags & ZEND_CALL_RELEASE_THIS ? object : copy(object)).borrow(Step::second, name));
 }
 
 [[gnu::noinline]] Callee find_static_method_on_vm(Class owner, Value name) {
@@ -45,11 +48,17 @@ Site site_for(Class key, zend_function* function, Entry entry) {
     return {key, {.function = function}, {.entry = entry}, is_static(function) ? key : nullptr};
 }
 
-zend_function* no_constructor() { return reinterpret_cast<zend_function*>(const_cast<zend_internal_function*>(&zend_pass_function)); }
+zend_function* no_constructor() {
+    return reinterpret_cast<zend_function*>(const_cast<zend_internal_function*>(&zend_pass_function));
+}
 
-bool runs_on_instance_of(Frame* frame, Class owner) { return has_this(frame) && instanceof_function(Z_OBJCE(frame->This), owner); }
+bool runs_on_instance_of(Frame* frame, Class owner) {
+    return has_this(frame) && instanceof_function(Z_OBJCE(frame->This), owner);
+}
 
-Entry best_entry(zend_function* function) { return function->type == ZEND_INTERNAL_FUNCTION ? entry_of_builtin(function) : entry_of(function); }
+Entry best_entry(zend_function* function) {
+    return function->type == ZEND_INTERNAL_FUNCTION ? entry_of_builtin(function) : entry_of(function);
+}
 
 [[gnu::noinline]] Callee learn_method(Value object, Value name, Site* site, uint32_t flags) {
     if (tag(object) != IS_OBJECT || name.type != IS_INTERNED_STRING_EX) return find_method_on_vm(object, name, flags);
@@ -58,7 +67,8 @@ Entry best_entry(zend_function* function) { return function->type == ZEND_INTERN
     zend_function* method = methods.get(actual, name.string, unknown);
     if (UNEXPECTED(!method)) {
         Callee found = find_method_on_vm(object, name, flags);
-        bool is_same_object = found && found.target == (is_static(found.function) ? static_cast<void*>(actual) : object.object);
+        bool is_same_object =
+            found && found.target == (is_static(found.function) ? static_cast<void*>(actual) : object.object);
         if (is_same_object && can_cache(found.function)) methods.get(actual, name.string, unknown) = found.function;
         return found;
     }
@@ -129,8 +139,10 @@ Callee find_constructor_slowly(Instance instance, Site* site) {
     if (Site* held = recall_and_adapt(site, object->ce)) return cached_callee(held, object, borrows_this);
     zend_function* constructor = object->handlers->get_constructor(object);
     if (EG(exception)) return {};
-    Callee found{constructor ? constructor : no_constructor(), object, borrows_this, constructor ? entry_of(constructor) : call_nothing};
-    if (object->handlers->get_constructor == zend_std_get_constructor) remember(site, site_for(object->ce, found.function, found.entry));
+    Callee found{constructor ? constructor : no_constructor(), object, borrows_this,
+                 constructor ? entry_of(constructor) : call_nothing};
+    if (object->handlers->get_constructor == zend_std_get_constructor)
+        remember(site, site_for(object->ce, found.function, found.entry));
     return found;
 }
 
@@ -146,7 +158,9 @@ Callee find_parent_hook(zend_string* property, bool sets) {
     return pushed_by(Step(parent_hook_opcode).constant(Step::first, property).number(Step::second, sets));
 }
 
-Callee find_callable_slowly(Value callable) { return pushed_by(Step(ZEND_INIT_DYNAMIC_CALL).borrow(Step::second, callable)); }
+Callee find_callable_slowly(Value callable) {
+    return pushed_by(Step(ZEND_INIT_DYNAMIC_CALL).borrow(Step::second, callable));
+}
 
 Callee find_callback(zend_string* caller, Value callable) {
     if (is_closure(callable)) return find_callable(callable);

@@ -16,7 +16,8 @@ namespace {
 }
 
 Value as_wanted(Frame* call, Value result) {
-    return UNEXPECTED(is_reference(result)) && !(ZEND_CALL_INFO(call) & result_may_be_reference) ? unwrap(result.reference) : result;
+    return UNEXPECTED(is_reference(result)) && !(ZEND_CALL_INFO(call) & result_may_be_reference) ? unwrap(result.reference)
+                                                                                                 : result;
 }
 
 [[gnu::always_inline]] inline void release_arguments(Frame* call) {
@@ -39,7 +40,8 @@ Value as_wanted(Frame* call, Value result) {
 Value leave_internal(Frame* call, Value result) {
     unlink(call);
     release_arguments(call);
-    if (UNEXPECTED(ZEND_CALL_INFO(call) & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS)) zend_free_extra_named_params(call->extra_named_params);
+    if (UNEXPECTED(ZEND_CALL_INFO(call) & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS))
+        zend_free_extra_named_params(call->extra_named_params);
     result = release_object(call, result);
     // It may have sent this process a signal.
     if (EXPECTED(!EG(exception))) poll_interrupt();
@@ -48,7 +50,8 @@ Value leave_internal(Frame* call, Value result) {
 
 Value call_on_vm(Frame* call) {
     uint32_t count = ZEND_CALL_NUM_ARGS(call);
-    Frame* moved = zend_vm_stack_push_call_frame(ZEND_CALL_INFO(call) & ~result_may_be_reference, call->func, count, Z_PTR(call->This));
+    Frame* moved =
+        zend_vm_stack_push_call_frame(ZEND_CALL_INFO(call) & ~result_may_be_reference, call->func, count, Z_PTR(call->This));
     for (uint32_t index = 0; index < count; ++index) slot(moved, index) = slot(call, index);
     ZEND_DEL_CALL_FLAG(call, owns_callee);
     return as_wanted(call, call_on_vm_stack(moved));

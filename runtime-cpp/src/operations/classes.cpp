@@ -48,13 +48,16 @@ Value object_class_name(Value object) {
     return Step(ZEND_FETCH_CLASS_NAME).borrow(Step::first, object).value();
 }
 
-Value current_class_name(Frame* frame) { return copy(value_of(own_class(frame) ? own_class(frame)->name : ZSTR_EMPTY_ALLOC())); }
+Value current_class_name(Frame* frame) {
+    return copy(value_of(own_class(frame) ? own_class(frame)->name : ZSTR_EMPTY_ALLOC()));
+}
 
 Value class_constant_slowly(Class owner, zend_string* name, Site* site) {
     if (Site* held = recall_and_adapt(site, owner)) return *static_cast<Slot*>(held->value);
     // The instruction caches the class and the value, as a site does, unless the constant is deprecated.
     Site found{};
-    Value result = Step(ZEND_FETCH_CLASS_CONSTANT).owner(Step::first, owner).constant(Step::second, name).cache(&found).value();
+    Value result =
+        Step(ZEND_FETCH_CLASS_CONSTANT).owner(Step::first, owner).constant(Step::second, name).cache(&found).value();
     if (found.key) remember(site, found);
     release(result);
     if (!result) return thrown;
@@ -72,7 +75,9 @@ Value global_constant_slowly(zend_string* name, bool has_fallback, Site* site) {
     return slot_at(found);
 }
 
-bool instance_of(Value value, Class wanted) { return tag(value) == IS_OBJECT && instanceof_function(value.object->ce, wanted); }
+bool instance_of(Value value, Class wanted) {
+    return tag(value) == IS_OBJECT && instanceof_function(value.object->ce, wanted);
+}
 
 bool instance_of_slowly(Class actual, zend_string* name, Site* site) {
     Site* held = recall_and_adapt(site, actual);
@@ -80,7 +85,8 @@ bool instance_of_slowly(Class actual, zend_string* name, Site* site) {
 }
 
 Value instance_of_dynamic(Value value, Value name_or_object) {
-    Class wanted = fetch_class(name_or_object, ZEND_FETCH_CLASS_NO_AUTOLOAD | ZEND_FETCH_CLASS_EXCEPTION | ZEND_FETCH_CLASS_SILENT);
+    Class wanted =
+        fetch_class(name_or_object, ZEND_FETCH_CLASS_NO_AUTOLOAD | ZEND_FETCH_CLASS_EXCEPTION | ZEND_FETCH_CLASS_SILENT);
     return unless_thrown(boolean(wanted && instance_of(value, wanted)));
 }
 

@@ -74,7 +74,7 @@ Value case_slowly(Value subject, zend_string* name, Value table, bool is_strict)
     zend_ulong number;
     zend_string* text;
     zval* entry;
-    ZEND_HASH_FOREACH_KEY_VAL(table.array, number, text, entry) {
+    ZEND_HASH_FOREACH_KEY_VAL (table.array, number, text, entry) {
         at_line(frame, Z_LVAL_P(entry) >> 32);
         Value value = read(subject, name), matches = value ? equal(value, text ? literal(text) : integer(number)) : thrown;
         frame->opline = line;
@@ -93,7 +93,8 @@ Value string_case(Value subject, zend_string* name, Value table, bool is_strict)
 Silence begin_silence() { return {Step(ZEND_BEGIN_SILENCE).value().lval}; }
 
 void release(Silence silence) {
-    if (E_HAS_ONLY_FATAL_ERRORS(EG(error_reporting)) && !E_HAS_ONLY_FATAL_ERRORS(silence.level)) EG(error_reporting) = silence.level;
+    if (E_HAS_ONLY_FATAL_ERRORS(EG(error_reporting)) && !E_HAS_ONLY_FATAL_ERRORS(silence.level))
+        EG(error_reporting) = silence.level;
 }
 
 bool handle_interrupt() {

@@ -33,7 +33,8 @@ void throw_closing() {
 
 [[gnu::always_inline]] inline Value numbered(zend_generator* generator, Value key) {
     if (!key) return integer(++generator->largest_used_integer_key);
-    if (key.type == IS_LONG && key.lval > generator->largest_used_integer_key) generator->largest_used_integer_key = key.lval;
+    if (key.type == IS_LONG && key.lval > generator->largest_used_integer_key)
+        generator->largest_used_integer_key = key.lval;
     return key;
 }
 
@@ -113,7 +114,8 @@ Value finish_generator(Frame* frame, Value result) {
 
 bool yield_value(Frame* frame, uint32_t index, Value key, Value value) {
     zend_generator* generator = generator_of(frame);
-    bool has_work = Z_REFCOUNTED(generator->value) || Z_REFCOUNTED(generator->key) || (generator->flags & ZEND_GENERATOR_FORCED_CLOSE);
+    bool has_work =
+        Z_REFCOUNTED(generator->value) || Z_REFCOUNTED(generator->key) || (generator->flags & ZEND_GENERATOR_FORCED_CLOSE);
     if (has_work) return yield_after_dropping(frame, index, key, value);
     slot_at(&generator->value) = value;
     slot_at(&generator->key) = numbered(generator, key);
@@ -143,7 +145,8 @@ void restore(Frame* frame, uint32_t index, Instance& instance) {
 void spill(Frame* frame, uint32_t index, Callee callee) {
     spill(frame, index, callee.function);
     spare_word(frame, index) = callee.flags;
-    slot(frame, index + 1) = Value{{zend_long(callee.target)}, callee.flags & ZEND_CALL_RELEASE_THIS ? IS_OBJECT_EX : uint32_t(IS_LONG)};
+    slot(frame, index + 1) =
+        Value{{zend_long(callee.target)}, callee.flags & ZEND_CALL_RELEASE_THIS ? IS_OBJECT_EX : uint32_t(IS_LONG)};
     slot(frame, index + 2) = callee.flags & ZEND_CALL_CLOSURE ? value_of(ZEND_CLOSURE_OBJECT(callee.function)) : undefined;
 }
 

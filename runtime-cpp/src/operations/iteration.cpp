@@ -70,7 +70,8 @@ zend_object_iterator* iterator_of(Iteration iteration) {
 Iteration iterate_slowly(Value subject) {
     Iteration iteration = begin(ZEND_FE_RESET_R, subject);
     zend_object_iterator* iterator = iterator_of(iteration);
-    if (iterator && Z_TYPE(iterator->data) == IS_OBJECT && Z_OBJCE(iterator->data) == zend_ce_generator) iteration.position = over_generator;
+    if (iterator && Z_TYPE(iterator->data) == IS_OBJECT && Z_OBJCE(iterator->data) == zend_ce_generator)
+        iteration.position = over_generator;
     return iteration;
 }
 

@@ -11,19 +11,20 @@ struct Key {
     zend_ulong number;
     bool is_plain;
 
-    [[gnu::always_inline]] explicit Key(Value key) : name(nullptr), number(key.lval), is_plain(key.type == IS_LONG || tag(key) == IS_STRING) {
-        if (tag(key) == IS_STRING && !ZEND_HANDLE_NUMERIC_STR(ZSTR_VAL(key.string), ZSTR_LEN(key.string), number)) name = key.string;
+    [[gnu::always_inline]] explicit Key(Value key)
+        : name(nullptr), number(key.lval), is_plain(key.type == IS_LONG || tag(key) == IS_STRING) {
+        if (tag(key) == IS_STRING && !ZEND_HANDLE_NUMERIC_STR(ZSTR_VAL(key.string), ZSTR_LEN(key.string), number))
+            name = key.string;
     }
 
-    [[gnu::always_inline]] Slot* find(const zend_array* array) const {
-        return name ? find_name(array) : find_number(array);
-    }
+    [[gnu::always_inline]] Slot* find(const zend_array* array) const { return name ? find_name(array) : find_number(array); }
 
     // Adds null if it is missing.
     Slot& find_or_add(zend_array* array) const {
         if (Slot* found = find(array)) return *found;
         zval* null_value = &EG(uninitialized_zval);
-        return slot_at(name ? zend_hash_add_new(array, name, null_value) : zend_hash_index_add_new(array, number, null_value));
+        return slot_at(name ? zend_hash_add_new(array, name, null_value)
+                            : zend_hash_index_add_new(array, number, null_value));
     }
 
 private:
@@ -47,7 +48,8 @@ private:
 
     [[gnu::always_inline]] Slot* find_number(const zend_array* array) const {
         if (!HT_IS_PACKED(array)) return search(array, number, [&](const Bucket& it) { return it.h == number && !it.key; });
-        return number < array->nNumUsed && !Z_ISUNDEF(array->arPacked[number]) ? &slot_at(array->arPacked + number) : nullptr;
+        return number < array->nNumUsed && !Z_ISUNDEF(array->arPacked[number]) ? &slot_at(array->arPacked + number)
+                                                                               : nullptr;
     }
 };
 

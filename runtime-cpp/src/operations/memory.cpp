@@ -9,8 +9,8 @@
 namespace php {
 namespace {
 
-constexpr uint32_t has_no_instances =
-    ZEND_ACC_INTERFACE | ZEND_ACC_TRAIT | ZEND_ACC_IMPLICIT_ABSTRACT_CLASS | ZEND_ACC_EXPLICIT_ABSTRACT_CLASS | ZEND_ACC_ENUM;
+constexpr uint32_t has_no_instances = ZEND_ACC_INTERFACE | ZEND_ACC_TRAIT | ZEND_ACC_IMPLICIT_ABSTRACT_CLASS |
+                                      ZEND_ACC_EXPLICIT_ABSTRACT_CLASS | ZEND_ACC_ENUM;
 
 bool has_plain_instances(Class wanted) {
     uint32_t flags = wanted->ce_flags & (has_no_instances | ZEND_ACC_USE_GUARDS | ZEND_ACC_CONSTANTS_UPDATED);
@@ -19,7 +19,8 @@ bool has_plain_instances(Class wanted) {
 
 void add_to_store(zend_object* object) {
     zend_objects_store& store = EG(objects_store);
-    if (UNEXPECTED(store.free_list_head == -1 || (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE))) return zend_objects_store_put(object);
+    if (UNEXPECTED(store.free_list_head == -1 || (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE)))
+        return zend_objects_store_put(object);
     object->handle = store.free_list_head;
     store.free_list_head = GET_OBJ_BUCKET_NUMBER(store.object_buckets[object->handle]);
     store.object_buckets[object->handle] = object;

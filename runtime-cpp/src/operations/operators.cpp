@@ -17,7 +17,8 @@ Value append(Value left, const char* added, size_t count) {
     } else {
         // Zend rounds every size up so, whichever allocator it uses.
         bool has_room = ZEND_MM_ALIGNED_SIZE(_ZSTR_STRUCT_SIZE(length)) >= _ZSTR_STRUCT_SIZE(length + count);
-        if (!has_room) joined = static_cast<zend_string*>(erealloc(old, ZEND_MM_ALIGNED_SIZE(_ZSTR_STRUCT_SIZE(length + count))));
+        if (!has_room)
+            joined = static_cast<zend_string*>(erealloc(old, ZEND_MM_ALIGNED_SIZE(_ZSTR_STRUCT_SIZE(length + count))));
         ZSTR_LEN(joined) = length + count;
         zend_string_forget_hash_val(joined);
         left = null;
@@ -66,8 +67,10 @@ Value compare_slowly(Comparison comparison, Value left, Value right) {
     if (tag(left) == IS_STRING && tag(right) == IS_STRING) {
         Text first = text_of(left), second = text_of(right);
         // Single digits are in the same order as numbers and as text, and no number starts with a later character.
-        if (first.size() == 1 && second.size() == 1) return boolean(holds(comparison, uint8_t(first[0]), uint8_t(second[0])));
-        if (*first.data() > '9' || *second.data() > '9' || first.empty() || second.empty()) return boolean(holds(comparison, first, second));
+        if (first.size() == 1 && second.size() == 1)
+            return boolean(holds(comparison, uint8_t(first[0]), uint8_t(second[0])));
+        if (*first.data() > '9' || *second.data() > '9' || first.empty() || second.empty())
+            return boolean(holds(comparison, first, second));
     }
     return unless_thrown(boolean(holds(comparison, zend_compare(zval_at(left), zval_at(right)), 0)));
 }

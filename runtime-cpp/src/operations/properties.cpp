@@ -14,7 +14,8 @@ ClassCache<Site> declarations;
 
 bool has_standard_properties(const zend_object_handlers* handlers) {
     return handlers->read_property == zend_std_read_property && handlers->write_property == zend_std_write_property &&
-           handlers->get_property_ptr_ptr == zend_std_get_property_ptr_ptr && handlers->has_property == zend_std_has_property;
+           handlers->get_property_ptr_ptr == zend_std_get_property_ptr_ptr &&
+           handlers->has_property == zend_std_has_property;
 }
 
 zend_property_info* visible_property(Class owner, zend_string* name) {
@@ -32,7 +33,10 @@ Site look_up(zend_object* object, zend_string* name) {
     Site found{};
     found.key = object->ce;
     found.offset = info->offset;
-    found.offset_in_this = in_scope && in_scope->offset == info->offset && may_initialize(in_scope, scope) == may_initialize(info, scope) ? info->offset : 0;
+    found.offset_in_this =
+        in_scope && in_scope->offset == info->offset && may_initialize(in_scope, scope) == may_initialize(info, scope)
+            ? info->offset
+            : 0;
     found.assignable = assignable_tags(info);
     found.initializing = may_initialize(info, scope) ? accepted_tags(info) : 0;
     return found;
@@ -71,7 +75,9 @@ const void* identity_of(zend_object* object, Slot* stored) {
 
 [[gnu::always_inline]] inline bool accepts_at(zend_object* object, Property property, Value value) {
     const Slot& stored = *property.stored;
-    uint32_t tags = is_plain(stored) ? property.facts->assignable : is_uninitialized(stored) ? property.facts->initializing : 0;
+    uint32_t tags = is_plain(stored)           ? property.facts->assignable
+                    : is_uninitialized(stored) ? property.facts->initializing
+                                               : 0;
     if (accepts(property.facts, tags, value)) return true;
     if (!tags || tag(value) != IS_OBJECT || !has_accepted(object, property.stored, value.object->ce)) return false;
     property.facts->accepted = value.object->ce;
@@ -82,17 +88,21 @@ const void* identity_of(zend_object* object, Slot* stored) {
 bool names_class_of(zend_type type, zend_object* object, Class declaring) {
     if (ZEND_TYPE_HAS_LIST(type)) {
         std::span members(ZEND_TYPE_LIST(type)->types, ZEND_TYPE_LIST(type)->num_types);
-        return !ZEND_TYPE_IS_INTERSECTION(type) && std::ranges::any_of(members, [&](zend_type it) { return names_class_of(it, object, declaring); });
+        return !ZEND_TYPE_IS_INTERSECTION(type) &&
+               std::ranges::any_of(members, [&](zend_type it) { return names_class_of(it, object, declaring); });
     }
     if (!ZEND_TYPE_HAS_NAME(type)) return false;
     zend_string* name = ZEND_TYPE_NAME(type);
-    Class wanted = zend_string_equals_literal_ci(name, "self") ? declaring : zend_lookup_class_ex(name, nullptr, ZEND_FETCH_CLASS_NO_AUTOLOAD);
+    Class wanted = zend_string_equals_literal_ci(name, "self")
+                       ? declaring
+                       : zend_lookup_class_ex(name, nullptr, ZEND_FETCH_CLASS_NO_AUTOLOAD);
     return wanted && instanceof_function(object->ce, wanted);
 }
 
 void learn_class(zend_object* object, Slot* stored, Value value) {
     zend_property_info* info = zend_get_typed_property_info_for_slot(object, zval_at(*stored));
-    if (info && names_class_of(info->type, value.object, info->ce)) archive.store(identity_of(object, stored), {value.object->ce, {}, {}, nullptr});
+    if (info && names_class_of(info->type, value.object, info->ce))
+        archive.store(identity_of(object, stored), {value.object->ce, {}, {}, nullptr});
 }
 
 [[gnu::noinline]] Value read_through_handlers(Value object, Value name, Mode mode) {
@@ -100,7 +110,8 @@ void learn_class(zend_object* object, Slot* stored, Value value) {
         return Step(fetch_opcode(ZEND_FETCH_OBJ_R, mode)).borrow(Step::first, object).borrow(Step::second, name).value();
     }
     Slot made{undefined};
-    Slot& found = slot_at(object.object->handlers->read_property(object.object, name.string, int(mode), nullptr, zval_at(made)));
+    Slot& found =
+        slot_at(object.object->handlers->read_property(object.object, name.string, int(mode), nullptr, zval_at(made)));
     Value result = &found == &made ? unwrapped(made) : dereference(found);
     return unless_thrown(result ? result : null);
 }
@@ -127,7 +138,9 @@ Value object_at(Value place) { return referent(content(place)); }
 
 }  // namespace
 
-bool has_accepted(zend_object* object, Slot* property, Class actual) { return archive.row_of(identity_of(object, property), actual).owner; }
+bool has_accepted(zend_object* object, Slot* property, Class actual) {
+    return archive.row_of(identity_of(object, property), actual).owner;
+}
 
 Value read_property_slowly(Value object, Value name, PropertySite site, Mode mode) {
     Slot* stored = find(object, name, site).stored;
@@ -141,7 +154,8 @@ Value property_place_slowly(Value place, Value name, PropertySite site, Mode mod
     bool stays_reference = stored && is_reference(*stored) && facts->assignable &&
                            (purpose == Purpose::reference || can_write_into(referent(*stored), facts->assignable, purpose));
     if (stored && *stored &&
-        (stays_reference || can_write_into(*stored, facts->assignable, purpose) || !zend_get_typed_property_info_for_slot(object.object, zval_at(*stored)))) {
+        (stays_reference || can_write_into(*stored, facts->assignable, purpose) ||
+         !zend_get_typed_property_info_for_slot(object.object, zval_at(*stored)))) {
         return address(*stored);
     }
     Step step(fetch_opcode(ZEND_FETCH_OBJ_R, mode), fetch_flags(mode, purpose));
@@ -163,12 +177,17 @@ Value update_property_slowly(Operator op, Value place, Value name, PropertySite 
         if (Value result = update_typed_number(op, *stored, operand)) return result;
     }
     Step step(is_step(op) ? step_opcode(ZEND_PRE_INC_OBJ, op, is_wanted) : ZEND_ASSIGN_OBJ_OP, uint8_t(op));
-    return step.place(Step::first, place).borrow(Step::second, name).borrow(Step::data, operand).result_if(is_wanted).value();
+    return step.place(Step::first, place)
+        .borrow(Step::second, name)
+        .borrow(Step::data, operand)
+        .result_if(is_wanted)
+        .value();
 }
 
 Value bind_property(Value place, Value name, Value reference) {
     Step step(ZEND_ASSIGN_OBJ_REF, ZEND_RETURNS_FUNCTION);
-    return unwrapped(step.place(Step::first, place).borrow(Step::second, name).consume_result(Step::data, reference).value());
+    return unwrapped(
+        step.place(Step::first, place).borrow(Step::second, name).consume_result(Step::data, reference).value());
 }
 
 Value test_property(Value object, Value name, PropertySite site, Test test) {

@@ -22,7 +22,8 @@ inline uint32_t fetch_flags(Mode mode, Purpose purpose) {
 
 // `.=` of a string or an integer to a string, which no declared type can refuse. Undefined for anything else.
 inline Value append_to_string(Operator op, Slot& stored, Value operand, bool is_wanted) {
-    if (op != Operator::concat || tag(stored) != IS_STRING || !is_type(operand, may_be_string | may_be_int)) return undefined;
+    if (op != Operator::concat || tag(stored) != IS_STRING || !is_type(operand, may_be_string | may_be_int))
+        return undefined;
     stored = concat(stored, operand);
     return if_wanted(is_wanted, stored);
 }

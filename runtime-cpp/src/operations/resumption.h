@@ -15,7 +15,8 @@ namespace php {
 [[gnu::always_inline]] inline void resume(zend_generator* generator) {
     zend_generator* inner = generator->node.parent ? generator->node.parent : generator;
     const NativeFunction* native = waiting_code(inner);
-    bool is_simple = inner == generator || (!inner->node.parent && generator->node.ptr.root == inner && waiting_code(generator));
+    bool is_simple =
+        inner == generator || (!inner->node.parent && generator->node.ptr.root == inner && waiting_code(generator));
     if (UNEXPECTED(!native || !is_simple || EG(active_fiber))) return zend_generator_resume(generator);
 
     Frame *frame = inner->execute_data, *caller = EG(current_execute_data);

@@ -11,11 +11,13 @@ namespace {
 size_t class_count(zend_type type) {
     if (!ZEND_TYPE_HAS_LIST(type)) return 1;
     size_t count = 0;
-    for (uint32_t index = 0; index < ZEND_TYPE_LIST(type)->num_types; ++index) count += class_count(ZEND_TYPE_LIST(type)->types[index]);
+    for (uint32_t index = 0; index < ZEND_TYPE_LIST(type)->num_types; ++index)
+        count += class_count(ZEND_TYPE_LIST(type)->types[index]);
     return count;
 }
 
-#define CACHE_FOR(type) static_cast<void**>(memset(alloca(class_count(type) * sizeof(void*)), 0, class_count(type) * sizeof(void*)))
+#define CACHE_FOR(type) \
+    static_cast<void**>(memset(alloca(class_count(type) * sizeof(void*)), 0, class_count(type) * sizeof(void*)))
 
 bool matches_a_class(zend_type type, Value object) {
     // Without the other members nothing is coerced, and the answer depends on the class alone.

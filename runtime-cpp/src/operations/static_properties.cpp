@@ -36,8 +36,10 @@ Value read_static_property(Class owner, Value name, Site* site, Mode mode) {
 }
 
 Value static_property_place(Class owner, Value name, Site* site, Mode mode, Purpose purpose) {
-    if (Slot* stored = cached(owner, site); stored && can_write_into(*stored, site->assignable, purpose)) return address(*stored);
-    return learn(owner, name, site, StaticStep(ZEND_FETCH_STATIC_PROP_R + int(mode), fetch_flags(mode, purpose), owner, name).value());
+    if (Slot* stored = cached(owner, site); stored && can_write_into(*stored, site->assignable, purpose))
+        return address(*stored);
+    return learn(owner, name, site,
+                 StaticStep(ZEND_FETCH_STATIC_PROP_R + int(mode), fetch_flags(mode, purpose), owner, name).value());
 }
 
 Value assign_static_property(Class owner, Value name, Site* site, Value value, bool is_wanted) {

@@ -75,7 +75,8 @@ Value builtin_sprintf(Value format, Value first, Value second, Value third) {
         pieces[2 * count] = rest.substr(0, at);
         pieces[2 * count + 1] = is_text ? text_of(value) : digits[count].of(value.lval);
     }
-    if (!are_plain) return builtin_call("sprintf", format, first, count > 1 ? second : undefined, count > 2 ? third : undefined);
+    if (!are_plain)
+        return builtin_call("sprintf", format, first, count > 1 ? second : undefined, count > 2 ? third : undefined);
 
     pieces[2 * count] = rest;
     for (Text piece : pieces) size += piece.size();

@@ -12,7 +12,9 @@ inline Text text_of(Value string) { return {ZSTR_VAL(string.string), ZSTR_LEN(st
 inline Value new_string(Text text) { return value_of(zend_string_init_fast(text.data(), text.size())); }
 
 // A part of `whole`.
-inline Value part_of(Value whole, Text part) { return part.size() == ZSTR_LEN(whole.string) ? copy(whole) : new_string(part); }
+inline Value part_of(Value whole, Text part) {
+    return part.size() == ZSTR_LEN(whole.string) ? copy(whole) : new_string(part);
+}
 
 // The digits of an integer, for as long as this lasts.
 class Digits {

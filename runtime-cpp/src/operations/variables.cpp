@@ -57,15 +57,21 @@ Value update_place_slowly(Operator op, Value place, Value operand, bool is_wante
     if (place.type == IS_INDIRECT) {
         Slot* stored = place.target;
         if (!*stored) stored->type = IS_NULL;
-        if (is_reference(*stored) && !ZEND_REF_HAS_TYPE_SOURCES(stored->reference)) stored = &slot_at(&stored->reference->val);
+        if (is_reference(*stored) && !ZEND_REF_HAS_TYPE_SOURCES(stored->reference))
+            stored = &slot_at(&stored->reference->val);
         if (op == Operator::concat && tag(*stored) == IS_STRING && is_type(operand, may_be_string | may_be_int)) {
             *stored = concat(*stored, operand);
             return if_wanted(is_wanted, *stored);
         }
         if (Value result = update_number(op, *stored, operand)) return result;
     }
-    if (is_step(op)) return Step(step_opcode(ZEND_PRE_INC, op, is_wanted)).place(Step::first, place).result_if(is_wanted).value();
-    return Step(ZEND_ASSIGN_OP, uint8_t(op)).place(Step::first, place).borrow(Step::second, operand).result_if(is_wanted).value();
+    if (is_step(op))
+        return Step(step_opcode(ZEND_PRE_INC, op, is_wanted)).place(Step::first, place).result_if(is_wanted).value();
+    return Step(ZEND_ASSIGN_OP, uint8_t(op))
+        .place(Step::first, place)
+        .borrow(Step::second, operand)
+        .result_if(is_wanted)
+        .value();
 }
 
 Value assign_place(Value place, Value value, bool is_wanted) {
@@ -87,14 +93,16 @@ Value make_reference_slowly(Value place) {
 
 Value result_as_reference(Value result, ReferenceUse use) {
     if (is_reference(result)) return result;
-    zend_error(E_NOTICE, "Only variable references should be %s by reference", use == ReferenceUse::returned ? "returned" : "yielded");
+    zend_error(E_NOTICE, "Only variable references should be %s by reference",
+               use == ReferenceUse::returned ? "returned" : "yielded");
     ZVAL_MAKE_REF(zval_at(result));
     return unless_thrown(result);
 }
 
 Value static_variable(Frame* frame, uint32_t index) {
     Slot& stored = bound_variable(frame, index);
-    if (tag(stored) == IS_CONSTANT_AST && zval_update_constant_ex(zval_at(stored), own_class(frame)) != SUCCESS) return thrown;
+    if (tag(stored) == IS_CONSTANT_AST && zval_update_constant_ex(zval_at(stored), own_class(frame)) != SUCCESS)
+        return thrown;
     return make_reference(address(stored));
 }
 
@@ -105,7 +113,8 @@ bool set_static_variable(Frame* frame, uint32_t index, Value value) {
 }
 
 Value named_variable(Value name, bool is_global, Mode mode) {
-    if (Slot* stored = is_global ? defined_global(name) : nullptr) return mode == Mode::read || mode == Mode::peek ? dereference(*stored) : address(*stored);
+    if (Slot* stored = is_global ? defined_global(name) : nullptr)
+        return mode == Mode::read || mode == Mode::peek ? dereference(*stored) : address(*stored);
     return Step(fetch_opcode(ZEND_FETCH_R, mode), symbol_table_flag(is_global)).borrow(Step::first, name).value();
 }
 
