@@ -8,7 +8,8 @@ namespace {
     function parts($text, $start, $length)
     {
         attempt(
-            fn () => [substr($text, $start, $length) === 'bc', 'bc' !== substr($text, $start), substr($text, $start) === ''],
+            fn () => [substr($text, $start, $length) === 'bc', 'bc' !== substr($text, $start)],
+            fn () => substr($text, $start) === '',
             fn () => [(int) substr($text, $start), (int) substr($text, $start, $length)],
             fn () => explode($length, $text)[0],
             fn () => explode('b', $text)[1],
@@ -23,12 +24,15 @@ namespace {
     }
 
     foreach (['a', 'A', '1', 1, 1.0, '', 0, null, true, [], '1e0'] as $value) {
-        show(in_array($value, ['a', 1], true), in_array($value, ['1', 2], true), in_array($value, ['a', '']), in_array($value, ['1']));
+        show(in_array($value, ['a', 1], true), in_array($value, ['1', 2], true));
+        show(in_array($value, ['a', '']), in_array($value, ['1']));
     }
 
     show(function_exists('strlen'), function_exists('later'), is_callable('STRLEN'), extension_loaded('Core'));
-    show(class_exists('ArrayObject'), class_exists('Countable'), interface_exists('Countable'), interface_exists('stdClass'));
-    show(method_exists('ArrayObject', 'COUNT'), method_exists('ArrayObject', 'none'), defined('PHP_EOL'), defined('php_eol'));
+    show(class_exists('ArrayObject'), class_exists('Countable'));
+    show(interface_exists('Countable'), interface_exists('stdClass'));
+    show(method_exists('ArrayObject', 'COUNT'), method_exists('ArrayObject', 'none'));
+    show(defined('PHP_EOL'), defined('php_eol'));
     show(dirname(__FILE__) === __DIR__, strlen('é'), count([1, [2]]), ord('é'), abs(microtime(true) - time()) < 60);
     show(min(0.0, -0.0), max(NAN, 1.0), min(1.0, NAN), max(1.5, 2.5));
     show((fn ($a = 1) => func_num_args())(), (fn () => func_num_args())(1, 2));
