@@ -78,18 +78,21 @@ FAST_PATH Value builtin_intdiv(Value left, Value right) {
     return builtin_call("intdiv", left, right);
 }
 
+// `min` or `max`. PHP 8.4 has other code for two arguments, which differs on ties and on NAN.
+Value builtin_extreme(const char* name, Value left, Value right);
+
 FAST_PATH Value builtin_min(Value left, Value right) {
     if (left.type == IS_LONG && right.type == IS_LONG) return integer(MIN(left.lval, right.lval));
     if (left.type == IS_DOUBLE && right.type == IS_DOUBLE && __builtin_islessgreater(left.dval, right.dval))
         return real(MIN(left.dval, right.dval));
-    return builtin_call("min", left, right);
+    return builtin_extreme("min", left, right);
 }
 
 FAST_PATH Value builtin_max(Value left, Value right) {
     if (left.type == IS_LONG && right.type == IS_LONG) return integer(MAX(left.lval, right.lval));
     if (left.type == IS_DOUBLE && right.type == IS_DOUBLE && __builtin_islessgreater(left.dval, right.dval))
         return real(MAX(left.dval, right.dval));
-    return builtin_call("max", left, right);
+    return builtin_extreme("max", left, right);
 }
 
 }  // namespace php

@@ -34,7 +34,7 @@ namespace {
     show(method_exists('ArrayObject', 'COUNT'), method_exists('ArrayObject', 'none'));
     show(defined('PHP_EOL'), defined('php_eol'));
     show(dirname(__FILE__) === __DIR__, strlen('é'), count([1, [2]]), ord('é'), abs(microtime(true) - time()) < 60);
-    show(min(0.0, -0.0), max(NAN, 1.0), min(1.0, NAN), max(1.5, 2.5));
+    show(min(0.0, -0.0), max(NAN, 1.0), min(1.0, NAN), max(1.5, 2.5), min(1, '1'), max(1.0, 1));
     show((fn ($a = 1) => func_num_args())(), (fn () => func_num_args())(1, 2));
 
     spl_autoload_register(fn ($name) => show("loading $name"));
