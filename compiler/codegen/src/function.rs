@@ -43,6 +43,7 @@ pub fn emit(file: &File, body: BodyId, general: &Function, literals: &mut Litera
 
     let name = function_name(file, body);
     let mut declarations: Vec<_> = emitter.slot_declarations().collect();
+    declarations.extend(emitter.temporaries_declaration());
     declarations.extend(emitter.call_slots.map(|count| format!("CallSpace<{count}> call{{frame}};")));
     emitter.code.insert_str(0, &emitter.suspensions.dispatch());
     let definition = if parts::is_needed(&emitter.code) {

@@ -38,11 +38,20 @@ impl Suspensions {
     /// The statement that goes on where the generator left off.
     pub fn dispatch(&self) -> String {
         let cases: String = (1..=self.count).map(|it| format!("    case {it}: goto resume{it};\n")).collect();
-        if cases.is_empty() { cases } else { format!("    switch (resumption(frame)) {{\n{cases}    }}\n") }
+        if cases.is_empty() {
+            cases
+        } else {
+            format!("    switch (resumption(frame, temporaries)) {{\n{cases}    }}\n")
+        }
     }
 }
 
 impl Emitter<'_> {
+    pub fn temporaries_declaration(&self) -> Option<String> {
+        let position = self.slots.in_frame.len() + self.suspensions.spill_count;
+        self.function.is_generator.then(|| format!("Slot* temporaries = &slot(frame, {position});"))
+    }
+
     /// Returns through `helper` at the current instruction, and goes on after it when resumed.
     pub fn suspend(&mut self, helper: &str) {
         // In this order Zend frees the slots of a dropped generator, and open calls leave the VM's stack.
@@ -69,7 +78,7 @@ impl Emitter<'_> {
 
         let number = self.suspensions.count;
         spills.iter().for_each(|rest| self.statement(format!("spill{rest}")));
-        self.statement(format!("return {helper}(frame, {number});"));
+        self.statement(format!("return {helper}(frame, temporaries, {number});"));
         self.label(&format!("resume{number}"));
         spills.iter().rev().for_each(|rest| self.statement(format!("restore{rest}")));
         self.forget_line();

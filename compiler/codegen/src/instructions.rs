@@ -1,8 +1,8 @@
 //! One instruction to C++ statements.
 
 use php_aot_ir::helper::{Effect, Helper, Parameter, Returns};
-use php_aot_ir::{Instruction, Op, Value};
-use php_aot_semantic::Type;
+use php_aot_ir::{Instruction, Op, Site, Value};
+use php_aot_semantic::{Field, Type};
 
 use crate::emitter::Emitter;
 use crate::values::{Form, mask};
@@ -114,11 +114,8 @@ impl Emitter<'_> {
         let arguments = helper.parameters.iter().map(|parameter| match parameter {
             Parameter::Frame => "frame".into(),
             Parameter::Site | Parameter::NameSite => site(instruction),
-            Parameter::PropertySite => {
-                let holder =
-                    if instruction.site.is_some_and(|site| site.is_of_this) { "this" } else { "any" };
-                format!("of_{holder}({})", site(instruction))
-            }
+            Parameter::PropertySite => property_site(instruction),
+            Parameter::Temporaries => "temporaries".into(),
             Parameter::Expected => {
                 mask(instruction.result.map_or(Type::NEVER, |it| self.function.values[it].bound))
             }
@@ -132,4 +129,16 @@ impl Emitter<'_> {
 
 fn site(instruction: &Instruction) -> String {
     instruction.site.map_or("nullptr".into(), |site| format!("sites + {}", site.number))
+}
+
+fn property_site(instruction: &Instruction) -> String {
+    let cache = site(instruction);
+    match instruction.site {
+        Some(Site { field: Some(Field { position, accepted, is_readonly }), .. }) => {
+            let kind = if is_readonly { "readonly_field" } else { "field" };
+            format!("{kind}({position}, {}, {cache})", mask(accepted))
+        }
+        Some(Site { is_of_this: true, .. }) => format!("of_this({cache})"),
+        _ => format!("of_any({cache})"),
+    }
 }

@@ -73,6 +73,7 @@ pub fn compile(
     let mut functions: Vec<_> = lowered.into_iter().map(Result::ok).collect();
     functions.par_iter_mut().flatten().for_each(php_aot_optimizer::optimize);
     php_aot_optimizer::empty_undeclared(&outline, &mut functions);
+    php_aot_optimizer::place_fields(&outline, &mut functions);
     let key = key(path, source);
     for (body, function) in
         functions.iter_mut().enumerate().filter_map(|(body, it)| Some((body, it.as_mut()?)))

@@ -17,6 +17,8 @@ helpers! { in "attempt::":
 
     READ(Borrow, Expected) -> READING, Tries;
     READ_PLACE(Borrow, Expected) -> READING, Tries;
+    NUMBER_AT(Borrow, Expected) -> READING, Tries;
+    STORE_NUMBER(Borrow, Borrow) -> Nothing, Writes;
     CHECKED_THIS(Frame) -> Borrowed(Type::OBJECT), Tries;
     PLACE_FOR_STORE(Borrow) -> ADDRESS, Tries;
     STORE(Borrow, Consume) -> Nothing, Writes;
@@ -42,6 +44,7 @@ helpers! { in "attempt::":
     PROPERTY_PLACE(Borrow, Borrow, PropertySite, Plain) -> ADDRESS, Tries;
     PROPERTY_FOR_STORE(Borrow, Borrow, PropertySite, Borrow) -> ADDRESS, Tries;
     PROPERTY_TO_REPLACE(Borrow, Borrow, PropertySite, Borrow) -> ADDRESS, Tries;
+    PROPERTY_TO_UPDATE(Borrow, Borrow, PropertySite) -> ADDRESS, Tries;
     STORE_PROPERTY(Borrow, Consume) -> Nothing, Writes;
     READ_STATIC_PROPERTY(Plain, Borrow, NameSite, Expected) -> READING, Tries;
     STATIC_PROPERTY_PLACE(Plain, Borrow, NameSite, Plain) -> ADDRESS, Tries;

@@ -23,6 +23,8 @@ pub enum Parameter {
     Plain,
     /// The running function's frame. It takes no operand, nor do those below.
     Frame,
+    /// The slots after the variables of a generator.
+    Temporaries,
     /// An inline cache.
     Site,
     /// An inline cache, if the operand before is a literal name.
@@ -87,7 +89,7 @@ impl Parameter {
 }
 
 use Effect::{Pure, Raises, Throws, ThrowsUnless, Writes};
-use Parameter::{Borrow, Consume, Frame, NameSite, Plain, PropertySite, Site};
+use Parameter::{Borrow, Consume, Frame, NameSite, Plain, PropertySite, Site, Temporaries};
 use Returns::{Borrowed, Handle, Nothing, Owned, Unboxed};
 
 const ANY: Returns = Owned(Type::ANY);
@@ -304,9 +306,9 @@ helpers! {
 
 // generators.h
 helpers! {
-    YIELD_VALUE(Frame, Plain, Consume, Consume) -> Nothing, Throws;
+    YIELD_VALUE(Frame, Temporaries, Plain, Consume, Consume) -> Nothing, Throws;
     YIELD_FROM(Frame, Plain, Consume) -> BOOL, Throws;
-    RESUMED(Frame) -> ANY, Throws;
+    RESUMED(Temporaries) -> ANY, Throws;
 }
 
 // observing.h

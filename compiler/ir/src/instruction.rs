@@ -2,8 +2,8 @@
 
 use std::slice;
 
-use php_aot_semantic::Type;
 use php_aot_semantic::outline::BodyId;
+use php_aot_semantic::{Field, Type};
 use php_aot_syntax::ast::{BinaryOperator, StepOperator};
 use smallvec::SmallVec;
 
@@ -25,6 +25,8 @@ pub struct Site {
     pub number: usize,
     /// It is for a property of `$this`.
     pub is_of_this: bool,
+    /// That property, if its place is known.
+    pub field: Option<Field>,
 }
 
 impl Instruction {

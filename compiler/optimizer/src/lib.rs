@@ -14,6 +14,7 @@ mod undeclared;
 
 pub use observing::observe;
 use php_aot_ir::{Function, verify};
+pub use sites::place_fields;
 pub use speculation::fast_versions;
 pub use undeclared::empty_undeclared;
 

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use php_aot_ir::helper::{self, Parameter};
 use php_aot_ir::{Cfg, Function, Instruction, Op, Site, Value, Variable};
+use php_aot_semantic::{Layout, Outline, layout_of};
 
 #[derive(PartialEq, Eq, Hash)]
 enum Holder {
@@ -21,7 +22,7 @@ pub fn number(function: &mut Function) {
     let (mut count, mut of_properties) = (0, HashMap::new());
     let mut fresh = |is_of_this| {
         count += 1;
-        Site { number: count - 1, is_of_this }
+        Site { number: count - 1, is_of_this, field: None }
     };
     for block in Cfg::of(function).order {
         let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
@@ -46,6 +47,29 @@ pub fn number(function: &mut Function) {
         function.blocks[block].instructions = instructions;
     }
     function.site_count = count;
+}
+
+/// Tells the sites in methods where the properties of `$this` are.
+pub fn place_fields(outline: &Outline, functions: &mut [Option<Function>]) {
+    for class in &outline.classes {
+        let layout = layout_of(class.syntax);
+        for &method in &class.methods {
+            functions[method].iter_mut().for_each(|function| place_in_method(function, &layout));
+        }
+    }
+}
+
+fn place_in_method(method: &mut Function, layout: &Layout) {
+    for block in Cfg::of(method).order {
+        let mut instructions = std::mem::take(&mut method.blocks[block].instructions);
+        for instruction in &mut instructions {
+            let name = cache_parameter(instruction).and_then(|(_, before)| method.string(*before.last()?));
+            if let Some(site) = instruction.site.as_mut().filter(|site| site.is_of_this) {
+                site.field = name.and_then(|name| layout.get(name)).copied();
+            }
+        }
+        method.blocks[block].instructions = instructions;
+    }
 }
 
 /// With the operands that come before it.

@@ -28,7 +28,8 @@ bool array_spread(Value array, Value source);
 FAST_PATH bool has_room_at_end(Value list) {
     if (list.type != IS_ARRAY_EX || list.counted->gc.refcount != 1) return false;
     zend_array* array = list.array;
-    return HT_IS_PACKED(array) && array->nNumUsed < array->nTableSize && array->nNextFreeElement == array->nNumUsed;
+    return EXPECTED(HT_IS_PACKED(array)) && EXPECTED(array->nNumUsed < array->nTableSize) &&
+           EXPECTED(array->nNextFreeElement == array->nNumUsed);
 }
 
 // Null unless the container is a list that reaches so far. What it points to may be undefined.
@@ -61,7 +62,12 @@ FAST_PATH Slot* first_field(Value container, Value key) {
 FAST_PATH Value own_array(Value place) {
     if (UNEXPECTED(place.type != IS_INDIRECT)) return undefined;
     Value container = *place.target;
-    if (container.type != IS_ARRAY_EX && UNEXPECTED((container = referent(container)).type != IS_ARRAY_EX)) return undefined;
+    // Arrays in references are common, but less so.
+    if (__builtin_expect_with_probability(container.type != IS_ARRAY_EX, false, 0.8)) {
+        if (UNEXPECTED(!is_reference(container))) return undefined;
+        container = slot_at(&container.reference->val);
+        if (UNEXPECTED(container.type != IS_ARRAY_EX)) return undefined;
+    }
     return EXPECTED(container.counted->gc.refcount == 1) ? value_of(container.array) : undefined;
 }
 

@@ -33,6 +33,11 @@ FAST_PATH Value read(Value stored, uint32_t expected) {
 FAST_PATH Value read_place(Value place, uint32_t expected) {
     return place.type == IS_INDIRECT ? read(*place.target, expected) : undefined;
 }
+
+// A number that is stored right at an address, and then another of the same type in its place.
+FAST_PATH Value number_at(Value place, uint32_t expected) { return check(*place.target, expected); }
+FAST_PATH void store_number(Value place, Value number) { place.target->lval = number.lval; }
+
 FAST_PATH Value checked_this(Frame* frame) { return has_this(frame) ? this_object(frame) : undefined; }
 
 // Whether losing it cannot run a destructor.
@@ -132,8 +137,8 @@ FAST_PATH Value peek_element(Value container, Value key, uint32_t expected) {
 
 // Of one that exists. The array is copied if it is shared.
 FAST_PATH Value element_place(Value place, Value key) {
-    Slot* element = writable_packed_element(place, key);
-    if (UNEXPECTED(!element)) element = find_element_for_writing(place, key);
+    if (Slot* element = writable_packed_element(place, key); EXPECTED(element)) return address(*element);
+    Slot* element = find_element_for_writing(place, key);
     return element ? address(*element) : undefined;
 }
 
@@ -156,7 +161,7 @@ FAST_PATH Value next_value(Iteration& iteration, uint32_t expected) {
     if (UNEXPECTED(tag(subject) != IS_ARRAY)) return undefined;
     for (uint32_t position = iteration.position; position < subject.array->nNumUsed; ++position) {
         zend_array* array = subject.array;
-        Value element = slot_at(HT_IS_PACKED(array) ? array->arPacked + position : &array->arData[position].val);
+        Value element = slot_at(EXPECTED(HT_IS_PACKED(array)) ? array->arPacked + position : &array->arData[position].val);
         if (UNEXPECTED(!is_type(element, expected & ~may_be_end))) {
             if (!element) continue;
             if (!(element = check(referent(element), expected & ~may_be_end))) return undefined;
@@ -176,6 +181,7 @@ FAST_PATH Site* facts_of(Value object, PropertySite where) {
 }
 
 FAST_PATH Slot& property_in(Value object, PropertySite where, Site* facts) {
+    if (where.is_field) return slot_at(OBJ_PROP_NUM(object.object, where.position));
     return *property_at(object.object, where.is_of_this ? facts->offset_in_this : facts->offset);
 }
 
@@ -188,7 +194,7 @@ FAST_PATH Value property_place(Value place, Value, PropertySite where, Purpose p
     Site* facts = facts_of(content(place), where);
     if (UNEXPECTED(!facts)) return undefined;
     Slot& property = property_in(content(place), where, facts);
-    return EXPECTED(can_write_into(property, facts->assignable, purpose)) ? address(property) : undefined;
+    return EXPECTED(can_write_into(property, assignable(where, facts), purpose)) ? address(property) : undefined;
 }
 
 FAST_PATH Value property_that_takes(Value place, PropertySite where, Value value, bool can_drop) {
@@ -199,8 +205,9 @@ FAST_PATH Value property_that_takes(Value place, PropertySite where, Value value
         return EXPECTED(accepts(facts, tags, value)) ||
                (tags && tag(value) == IS_OBJECT && has_accepted(content(place).object, &property, value.object->ce));
     };
-    bool fits = property ? (can_drop ? !is_reference(property) : is_replaceable(property)) && takes(facts->assignable)
-                         : is_uninitialized(property) && takes(facts->initializing);
+    bool is_free = can_drop ? !is_reference(property) : is_replaceable(property);
+    bool fits = property ? is_free && takes(assignable(where, facts))
+                         : is_uninitialized(property) && takes(initializing(where, facts));
     return EXPECTED(fits) ? address(property) : undefined;
 }
 
@@ -211,6 +218,13 @@ FAST_PATH Value property_for_store(Value place, Value, PropertySite where, Value
 // For `replace_property`.
 FAST_PATH Value property_to_replace(Value place, Value, PropertySite where, Value value) {
     return property_that_takes(place, where, value, true);
+}
+
+// For a new value of the type that it holds.
+FAST_PATH Value property_to_update(Value place, Value, PropertySite where) {
+    Site* facts = facts_of(content(place), where);
+    if (UNEXPECTED(!facts) || UNEXPECTED(!(assignable(where, facts) & is_writable))) return undefined;
+    return address(property_in(content(place), where, facts));
 }
 
 FAST_PATH void store_property(Value place, Value value) {

@@ -11,17 +11,21 @@ SLOW_PATH void throw_if_closing(Frame* frame);
 
 FAST_PATH zend_generator* generator_of(Frame* frame) { return reinterpret_cast<zend_generator*>(frame->return_value); }
 
+// It holds the instruction at which the first `yield` waits, and in its spare word where to go on.
+FAST_PATH Slot& resumption_slot(Slot* temporaries) { return temporaries[uint32_t(Temporary::resumption)]; }
+FAST_PATH Slot& sent_slot(Slot* temporaries) { return temporaries[uint32_t(Temporary::sent)]; }
+
 // The number that was last given to `start_generator` or `suspend`, or 0 in the call that makes the generator.
-FAST_PATH uint32_t resumption(Frame* frame) {
+FAST_PATH uint32_t resumption(Frame* frame, Slot* temporaries) {
     if (UNEXPECTED(!(ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR))) return 0;
     if (UNEXPECTED(generator_of(frame)->flags & ZEND_GENERATOR_FORCED_CLOSE)) throw_if_closing(frame);
-    return temporary(frame, Temporary::resumption).lval;
+    return resumption_slot(temporaries).spare;
 }
 
-Value start_generator(Frame* frame, uint32_t number);
+Value start_generator(Frame* frame, Slot* temporaries, uint32_t number);
 
-FAST_PATH Value suspend(Frame* frame, uint32_t number) {
-    temporary(frame, Temporary::resumption).lval = number;
+FAST_PATH Value suspend(Frame*, Slot* temporaries, uint32_t number) {
+    resumption_slot(temporaries).spare = number;
     return null;
 }
 
@@ -33,12 +37,39 @@ FAST_PATH Value take(Slot& stored) {
     return value;
 }
 
+FAST_PATH Value numbered(zend_generator* generator, Value key) {
+    if (!key) return integer(++generator->largest_used_integer_key);
+    if (key.type == IS_LONG) generator->largest_used_integer_key = MAX(generator->largest_used_integer_key, key.lval);
+    return key;
+}
+
+FAST_PATH void wait_at(Frame* frame, Slot* temporaries, uint32_t index) {
+    generator_of(frame)->send_target = zval_at(sent_slot(temporaries));
+    frame->opline = reinterpret_cast<const zend_op*>(resumption_slot(temporaries).lval) + 2 * index;
+    sent_slot(temporaries).type = IS_NULL;
+}
+
+bool yield_after_dropping(Frame* frame, uint32_t index, Value key, Value value);
+
 // `index` counts the function's `yield`s. The key may be undefined.
-bool yield_value(Frame* frame, uint32_t index, Value key, Value value);
+FAST_PATH bool yield_value(Frame* frame, Slot* temporaries, uint32_t index, Value key, Value value) {
+    zend_generator* generator = generator_of(frame);
+    bool has_work = Z_TYPE_FLAGS(generator->value) | Z_TYPE_FLAGS(generator->key) |
+                    (generator->flags & ZEND_GENERATOR_FORCED_CLOSE);
+    if (UNEXPECTED(has_work)) return yield_after_dropping(frame, index, key, value);
+    slot_at(&generator->value) = value;
+    slot_at(&generator->key) = numbered(generator, key);
+    wait_at(frame, temporaries, index);
+    return true;
+}
+
 // Gives whether to suspend.
 Value yield_from(Frame* frame, uint32_t index, Value source);
 // What the last `yield` evaluates to.
-FAST_PATH Value resumed(Frame* frame) { return unless_thrown(unwrapped(take(temporary(frame, Temporary::sent)))); }
+FAST_PATH Value resumed(Slot* temporaries) {
+    Value sent = take(sent_slot(temporaries));
+    return EXPECTED(sent.type == IS_NULL && !EG(exception)) ? null : unless_thrown(unwrapped(sent));
+}
 
 // A local waits out a suspension in a slot, where Zend frees what it owns if the generator is dropped.
 FAST_PATH void spill(Frame* frame, uint32_t index, Value owned) { slot(frame, index) = owned; }

@@ -46,7 +46,7 @@ extern Value fetched_key;
 FAST_PATH Value current_key(Iteration iteration) {
     Value subject = subject_of(iteration);
     if (tag(subject) != IS_ARRAY) return fetched_key;
-    if (HT_IS_PACKED(subject.array)) return integer(iteration.position - 1);
+    if (EXPECTED(HT_IS_PACKED(subject.array))) return integer(iteration.position - 1);
     const Bucket& bucket = subject.array->arData[iteration.position - 1];
     return bucket.key ? copy(value_of(bucket.key)) : integer(bucket.h);
 }

@@ -141,7 +141,8 @@ Value order_slowly(Value left, Value right);
 
 // `<=>`
 FAST_PATH Value compare(Value left, Value right) {
-    if (left.type == IS_LONG && right.type == IS_LONG) return integer((left.lval > right.lval) - (left.lval < right.lval));
+    if (EXPECTED(left.type == IS_LONG && right.type == IS_LONG))
+        return integer((left.lval > right.lval) - (left.lval < right.lval));
     return order_slowly(left, right);
 }
 

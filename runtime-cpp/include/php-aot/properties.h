@@ -15,10 +15,30 @@ constexpr uint32_t is_writable = 1u << 31;
 struct PropertySite {
     Site* site;
     bool is_of_this;
+    // A field is a property of `$this` whose place and type the compiler knows. Fast paths need no site for it.
+    bool is_field, is_readonly;
+    uint16_t position, accepted;
 };
 
-FAST_PATH PropertySite of_any(Site* site) { return {site, false}; }
-FAST_PATH PropertySite of_this(Site* site) { return {site, true}; }
+FAST_PATH PropertySite of_any(Site* site) { return {site, false, false, false, 0, 0}; }
+FAST_PATH PropertySite of_this(Site* site) { return {site, true, false, false, 0, 0}; }
+FAST_PATH PropertySite field(uint16_t position, uint16_t accepted, Site* site) {
+    return {site, true, true, false, position, accepted};
+}
+FAST_PATH PropertySite readonly_field(uint16_t position, uint16_t accepted, Site* site) {
+    return {site, true, true, true, position, accepted};
+}
+
+// What a slow path goes by.
+FAST_PATH PropertySite as_learnt(PropertySite where) { return where.is_of_this ? of_this(where.site) : of_any(where.site); }
+
+FAST_PATH uint32_t initializing(PropertySite where, Site* facts) {
+    return where.is_field ? where.accepted | is_writable : facts->initializing;
+}
+
+FAST_PATH uint32_t assignable(PropertySite where, Site* facts) {
+    return !where.is_field ? facts->assignable : where.is_readonly ? 0 : initializing(where, facts);
+}
 
 FAST_PATH bool may_have_hooks([[maybe_unused]] zend_object* object) {
 #if PHP_VERSION_ID >= 80400
@@ -38,6 +58,8 @@ FAST_PATH Slot* property_at(zend_object* object, uint32_t offset) {
 FAST_PATH Slot* cached_property(Value object, PropertySite where) {
     Site* site = where.site;
     if (!site) return nullptr;
+    if (where.is_field)
+        return EXPECTED(!may_have_hooks(object.object)) ? &slot_at(OBJ_PROP_NUM(object.object, where.position)) : nullptr;
     if (where.is_of_this) {
         return EXPECTED(site->offset_in_this && !may_have_hooks(object.object))
                    ? property_at(object.object, site->offset_in_this)
@@ -64,13 +86,13 @@ Value read_property_slowly(Value object, Value name, PropertySite site, Mode mod
 FAST_PATH Value read_property(Value object, Value name, PropertySite site) {
     Slot* property = cached_property(object, site);
     if (EXPECTED(property && is_plain(*property))) return copy(*property);
-    return read_property_slowly(object, name, site, Mode::read);
+    return read_property_slowly(object, name, as_learnt(site), Mode::read);
 }
 
 FAST_PATH Value peek_property(Value object, Value name, PropertySite site) {
     Slot* property = cached_property(object, site);
     if (EXPECTED(property && is_plain(*property))) return copy(*property);
-    return read_property_slowly(object, name, site, Mode::peek);
+    return read_property_slowly(object, name, as_learnt(site), Mode::peek);
 }
 
 // Whether writing to what the property holds can leave its declared type out of account.
@@ -83,16 +105,16 @@ Value property_place_slowly(Value place, Value name, PropertySite site, Mode mod
 
 FAST_PATH Value property_place(Value place, Value name, PropertySite site, Mode mode, Purpose purpose) {
     Slot* property = cached_property(content(place), site);
-    if (EXPECTED(property && can_write_into(*property, site.site->assignable, purpose))) return address(*property);
-    return property_place_slowly(place, name, site, mode, purpose);
+    if (EXPECTED(property && can_write_into(*property, assignable(site, site.site), purpose))) return address(*property);
+    return property_place_slowly(place, name, as_learnt(site), mode, purpose);
 }
 
 Value assign_property_slowly(Value place, Value name, PropertySite site, Value value, bool is_wanted);
 
 FAST_PATH Value assign_property(Value place, Value name, PropertySite site, Value value, bool is_wanted) {
     Slot* property = cached_property(content(place), site);
-    if (!property || !*property || is_counted(*property) || !is_type(value, site.site->assignable)) {
-        return assign_property_slowly(place, name, site, value, is_wanted);
+    if (!property || !*property || is_counted(*property) || !is_type(value, assignable(site, site.site))) {
+        return assign_property_slowly(place, name, as_learnt(site), value, is_wanted);
     }
     *property = value;
     return if_wanted(is_wanted, value);
@@ -117,8 +139,8 @@ Value update_property_slowly(Operator op, Value place, Value name, PropertySite 
 FAST_PATH Value update_property(Operator op, Value place, Value name, PropertySite site, Value operand, bool is_wanted) {
     Slot* property = cached_property(content(place), site);
     Value result =
-        property && (site.site->assignable & is_writable) ? update_typed_number(op, *property, operand) : undefined;
-    return result ? result : update_property_slowly(op, place, name, site, operand, is_wanted);
+        property && (assignable(site, site.site) & is_writable) ? update_typed_number(op, *property, operand) : undefined;
+    return result ? result : update_property_slowly(op, place, name, as_learnt(site), operand, is_wanted);
 }
 
 Value bind_property(Value place, Value name, Value reference);

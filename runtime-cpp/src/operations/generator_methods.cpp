@@ -21,8 +21,8 @@ Value enter_generator_send(Frame* call) {
     if (!generator) return call_internal(call);
     EG(current_execute_data) = call;
     slot_at(generator->send_target) = copy(slot(call, 0));
-    resume(generator);
-    zend_generator* innermost = zend_generator_get_current(generator);
+    zend_generator* innermost = resume(generator);
+    if (UNEXPECTED(!innermost)) innermost = zend_generator_get_current(generator);
     return leave_internal(call, generator->execute_data ? dereference(slot_at(&innermost->value)) : null);
 }
 

@@ -31,22 +31,9 @@ void throw_closing() {
     EG(exception) = &closing;
 }
 
-[[gnu::always_inline]] inline Value numbered(zend_generator* generator, Value key) {
-    if (!key) return integer(++generator->largest_used_integer_key);
-    if (key.type == IS_LONG && key.lval > generator->largest_used_integer_key)
-        generator->largest_used_integer_key = key.lval;
-    return key;
-}
+}  // namespace
 
-[[gnu::always_inline]] inline void wait_at(Frame* frame, uint32_t index) {
-    zend_generator* generator = generator_of(frame);
-    Slot& sent = temporary(frame, Temporary::sent);
-    frame->opline = yield_at(frame->func->op_array, index) + past_yield;
-    generator->send_target = zval_at(sent);
-    sent.type = IS_NULL;
-}
-
-[[gnu::noinline]] bool yield_after_dropping(Frame* frame, uint32_t index, Value key, Value value) {
+bool yield_after_dropping(Frame* frame, uint32_t index, Value key, Value value) {
     zend_generator* generator = generator_of(frame);
     if (UNEXPECTED(generator->flags & ZEND_GENERATOR_FORCED_CLOSE)) {
         zend_throw_error(nullptr, "Cannot yield from finally in a force-closed generator");
@@ -58,20 +45,19 @@ void throw_closing() {
     replace(slot_at(&generator->value), value);
     replace(slot_at(&generator->key), key);
     if (UNEXPECTED(EG(exception))) return false;
-    wait_at(frame, index);
+    wait_at(frame, &temporary(frame, Temporary{}), index);
     return true;
 }
-
-}  // namespace
 
 void throw_if_closing(Frame* frame) {
     if (frame->opline == closing_instruction(frame->func->op_array)) throw_closing();
 }
 
-Value start_generator(Frame* frame, uint32_t number) {
+Value start_generator(Frame* frame, Slot* temporaries, uint32_t number) {
     const zend_op_array& function = frame->func->op_array;
-    temporary(frame, Temporary::resumption) = integer(number);
-    temporary(frame, Temporary::sent) = undefined;
+    resumption_slot(temporaries) = integer(zend_long(yield_at(function, 0) + past_yield));
+    suspend(frame, temporaries, number);
+    sent_slot(temporaries) = undefined;
     temporary(frame, Temporary::finally) = undefined;
     size_t size = zend_vm_calc_used_stack(ZEND_CALL_NUM_ARGS(frame), frame->func);
     auto* kept = static_cast<Frame*>(memcpy(emalloc(size), frame, size));
@@ -110,17 +96,6 @@ Value finish_generator(Frame* frame, Value result) {
     unlink(frame);
     zend_generator_close(generator, true);
     return null;
-}
-
-bool yield_value(Frame* frame, uint32_t index, Value key, Value value) {
-    zend_generator* generator = generator_of(frame);
-    bool has_work =
-        Z_REFCOUNTED(generator->value) || Z_REFCOUNTED(generator->key) || (generator->flags & ZEND_GENERATOR_FORCED_CLOSE);
-    if (has_work) return yield_after_dropping(frame, index, key, value);
-    slot_at(&generator->value) = value;
-    slot_at(&generator->key) = numbered(generator, key);
-    wait_at(frame, index);
-    return true;
 }
 
 Value yield_from(Frame* frame, uint32_t index, Value source) {

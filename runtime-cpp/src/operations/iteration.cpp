@@ -29,7 +29,7 @@ Iteration begin(uint8_t opcode, Value subject) {
     Value key = step.value(), value = step.operand(Step::second);
     if (!key) return unless_thrown(value);
     fetched_key = unwrapped(key);
-    return value ? value : end_of_iteration;
+    return !value ? end_of_iteration : opcode == ZEND_FE_FETCH_R ? unwrapped(value) : value;
 }
 
 // Null if the subject is anything else.
@@ -38,13 +38,20 @@ zend_object_iterator* iterator_of(Iteration iteration) {
     return tag(subject) == IS_OBJECT && iteration.position == no_iterator ? zend_iterator_unwrap(zval_at(subject)) : nullptr;
 }
 
-[[gnu::always_inline]] inline Value next_yielded(zend_generator* generator, bool wants_key) {
-    resume(generator);
-    if (UNEXPECTED(EG(exception))) return thrown;
+[[gnu::always_inline]] inline Value yielded_by(zend_generator* generator, bool wants_key) {
+    if (wants_key) fetched_key = copy(peek(slot_at(&generator->key)));
+    return dereference(slot_at(&generator->value));
+}
+
+[[gnu::noinline]] Value after_resuming(zend_generator* generator, bool wants_key) {
+    if (EG(exception)) return thrown;
     zend_generator* innermost = zend_generator_get_current(generator);
-    if (UNEXPECTED(!generator->execute_data)) return unless_thrown(end_of_iteration);
-    if (wants_key) fetched_key = copy(peek(slot_at(&innermost->key)));
-    return dereference(slot_at(&innermost->value));
+    return generator->execute_data ? yielded_by(innermost, wants_key) : unless_thrown(end_of_iteration);
+}
+
+[[gnu::noinline]] Value next_yielded(zend_generator* generator, bool wants_key) {
+    zend_generator* yielding = resume(generator);
+    return EXPECTED(yielding) ? yielded_by(yielding, wants_key) : after_resuming(generator, wants_key);
 }
 
 [[gnu::noinline]] Value next_of_iterator(zend_object_iterator* iterator, bool wants_key) {
@@ -80,11 +87,11 @@ Iteration iterate_references(Value subject) { return begin(ZEND_FE_RESET_RW, cop
 Value next_value_slowly(Iteration iteration, bool wants_key) {
     auto* iterator = reinterpret_cast<zend_object_iterator*>(iteration.bits);
     // Before the first fetch the index is -1, and the generator already stands at its first value.
-    if (iteration.position == over_generator && zend_long(iterator->index) >= 0) {
+    if (EXPECTED(iteration.position == over_generator) && EXPECTED(zend_long(iterator->index) >= 0)) {
         return next_yielded(reinterpret_cast<zend_generator*>(Z_OBJ(iterator->data)), wants_key);
     }
     if (iteration.position == over_generator || iterator_of(iteration)) return next_of_iterator(iterator, wants_key);
-    return unwrapped(fetch(ZEND_FE_FETCH_R, iteration, wants_key));
+    return fetch(ZEND_FE_FETCH_R, iteration, wants_key);
 }
 
 Value next_reference(Iteration iteration, bool wants_key) {

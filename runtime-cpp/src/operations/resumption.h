@@ -7,30 +7,38 @@ namespace php {
 
 // Null unless it is native code that waits at a plain `yield`.
 [[gnu::always_inline]] inline const NativeFunction* waiting_code(zend_generator* generator) {
-    bool waits = generator->execute_data && Z_ISUNDEF(generator->values) && !generator->flags;
+    bool waits = EXPECTED(generator->execute_data) && EXPECTED(!(Z_TYPE(generator->values) | generator->flags));
     return waits ? native_of(generator->execute_data->func) : nullptr;
 }
 
-// As `zend_generator_resume`, which it leaves all but a native generator, and one that such a generator yields from.
-[[gnu::always_inline]] inline void resume(zend_generator* generator) {
-    zend_generator* inner = generator->node.parent ? generator->node.parent : generator;
-    const NativeFunction* native = waiting_code(inner);
-    bool is_simple =
-        inner == generator || (!inner->node.parent && generator->node.ptr.root == inner && waiting_code(generator));
-    if (UNEXPECTED(!native || !is_simple || EG(active_fiber))) return zend_generator_resume(generator);
-
-    Frame *frame = inner->execute_data, *caller = EG(current_execute_data);
-    frame->prev_execute_data = inner == generator ? caller : &generator->execute_fake;
-    if (inner != generator) generator->execute_fake.prev_execute_data = caller;
-    check_stack(__builtin_frame_address(0));
+// Whether it has come to a plain `yield` again.
+[[gnu::always_inline]] inline bool run_to_yield(zend_generator* generator, const NativeFunction* native, Frame* outer) {
+    Frame *frame = generator->execute_data, *caller = EG(current_execute_data);
+    frame->prev_execute_data = outer;
+    check_stack(&caller);
     EG(current_execute_data) = frame;
-    inner->flags = ZEND_GENERATOR_CURRENTLY_RUNNING;
+    generator->flags = ZEND_GENERATOR_CURRENTLY_RUNNING;
     native->entry(frame);
-    inner->flags &= ~ZEND_GENERATOR_CURRENTLY_RUNNING;
+    generator->flags &= ~ZEND_GENERATOR_CURRENTLY_RUNNING;
     EG(current_execute_data) = caller;
+    return EXPECTED(generator->execute_data) && EXPECTED(!generator->node.parent) && EXPECTED(Z_ISUNDEF(generator->values));
+}
+
+// As `zend_generator_resume`, which it leaves all but a native generator, and one that such a generator yields from.
+// Gives the generator that has yielded, or null if it takes Zend to tell.
+[[gnu::always_inline]] inline zend_generator* resume(zend_generator* generator) {
+    zend_generator* inner = generator->node.parent;
+    const NativeFunction* native = EXPECTED(!EG(active_fiber)) ? waiting_code(generator) : nullptr;
+    if (EXPECTED(native) && !inner) {
+        if (run_to_yield(generator, native, EG(current_execute_data))) return generator;
+        if (!generator->execute_data) return nullptr;
+    } else if (native && !inner->node.parent && generator->node.ptr.root == inner && (native = waiting_code(inner))) {
+        generator->execute_fake.prev_execute_data = EG(current_execute_data);
+        if (run_to_yield(inner, native, &generator->execute_fake)) return inner;
+    }
     // It may have come to a `yield from`, or to the end of one.
-    bool has_no_value = inner->execute_data ? inner->node.parent || !Z_ISUNDEF(inner->values) : inner != generator;
-    if (UNEXPECTED(has_no_value)) zend_generator_resume(generator);
+    zend_generator_resume(generator);
+    return nullptr;
 }
 
 }  // namespace php

@@ -3,6 +3,7 @@
 use php_aot_ir::helper::{self as h, Helper};
 use php_aot_ir::{Instruction, Literal, Op, Operator, Value, attempt};
 use php_aot_semantic::{Constant, Type};
+use php_aot_syntax::ast::BinaryOperator;
 
 use super::rewriter::Rewriter;
 
@@ -137,7 +138,12 @@ impl Rewriter<'_> {
         let expected =
             self.likely_number(operator.arithmetic(), self.guesses.values[instruction.result?].ty())?;
         let (old, new, place, store);
-        if instruction.calls(&[h::UPDATE_ELEMENT, h::UPDATE_PLACE]) {
+        if let Some(address) = self.place_of_same_type(instruction, operator, expected) {
+            old = self.value(attempt::NUMBER_AT, &[address], expected);
+            let updated = self.updated(operator, old, *operand)?;
+            new = self.checked(updated, expected);
+            (place, store) = (address, attempt::STORE_NUMBER);
+        } else if instruction.calls(&[h::UPDATE_ELEMENT, h::UPDATE_PLACE]) {
             let element = match *target {
                 [container, key] => self
                     .has_elements(container, key, Type::ARRAY)
@@ -163,6 +169,20 @@ impl Rewriter<'_> {
         self.give(instruction, if operator.gives_old_value() { old } else { new });
         self.run(store, &[place, new]);
         Some(())
+    }
+
+    /// The address of an element or a property, if the update is likely to leave its type as it is.
+    fn place_of_same_type(&mut self, update: &Instruction, operator: Operator, held: Type) -> Option<Value> {
+        let [_, holder, key, operand, _] = *update.operands.as_slice() else { return None };
+        let stays_whole =
+            operator.arithmetic() != BinaryOperator::Divide && self.likely(operand).is(Type::INT);
+        (held == Type::FLOAT || (held == Type::INT && stays_whole)).then_some(())?;
+        let finder = if update.calls(&[h::UPDATE_ELEMENT]) {
+            self.has_elements(holder, key, Type::ARRAY).map(|()| attempt::ELEMENT_PLACE)
+        } else {
+            update.site.filter(|_| update.calls(&[h::UPDATE_PROPERTY])).map(|_| attempt::PROPERTY_TO_UPDATE)
+        };
+        Some(self.value(finder?, &[holder, key], Type::ADDRESS))
     }
 }
 

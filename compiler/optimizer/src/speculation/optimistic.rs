@@ -57,7 +57,8 @@ pub fn version(
 /// Whether it gains much from being in an optimistic version.
 fn computes(instruction: &Instruction) -> bool {
     matches!(instruction.op, Op::Binary(_) | Op::TryBinary(_) | Op::TryCall { .. })
-        || instruction.calls(&[attempt::READ_ELEMENT, attempt::ELEMENT_TO_FILL, attempt::READ_PLACE])
+        || instruction.calls(&[attempt::READ_ELEMENT, attempt::ELEMENT_TO_FILL])
+        || instruction.calls(&[attempt::READ_PLACE, attempt::NUMBER_AT])
 }
 
 /// A second version doubles the time of the build. Most loops of a library only make calls, and would not repay that.

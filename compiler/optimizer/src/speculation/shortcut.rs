@@ -96,7 +96,8 @@ fn candidate(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shor
 }
 
 fn writes(instruction: &Instruction) -> bool {
-    instruction.calls(&[attempt::STORE, attempt::STORE_PROPERTY, attempt::ELEMENT_TO_FILL, attempt::FILL])
+    instruction.calls(&[attempt::STORE, attempt::STORE_NUMBER, attempt::STORE_PROPERTY])
+        || instruction.calls(&[attempt::ELEMENT_TO_FILL, attempt::FILL])
 }
 
 fn is_allowed(shortcut: &Function, instruction: &Instruction) -> bool {
@@ -179,22 +180,23 @@ fn postpone_stores(shortcut: &mut Function) {
     for block in Cfg::of(shortcut).order {
         let instructions = std::mem::take(&mut shortcut.blocks[block].instructions);
         let (mut ordered, mut waiting, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        let updates = instructions.iter().filter(|it| it.calls(&[attempt::PROPERTY_TO_UPDATE]));
+        let updated: Vec<_> = updates.filter_map(|it| it.result).collect();
         for instruction in instructions {
-            if instruction.calls(&[attempt::STORE_PROPERTY]) {
+            let updates_property =
+                instruction.calls(&[attempt::STORE_NUMBER]) && updated.contains(&instruction.operands[0]);
+            if updates_property || instruction.calls(&[attempt::STORE_PROPERTY]) {
                 waiting.push(instruction);
                 continue;
             }
-            let is_access = instruction.calls(&[
-                attempt::READ_PROPERTY,
-                attempt::PROPERTY_PLACE,
-                attempt::PROPERTY_FOR_STORE,
-            ]);
+            let is_write = instruction.calls(&[attempt::PROPERTY_FOR_STORE, attempt::PROPERTY_TO_UPDATE]);
+            let is_access = is_write || instruction.calls(&[attempt::READ_PROPERTY, attempt::PROPERTY_PLACE]);
             let name = instruction.operands.get(1).and_then(|&it| shortcut.string(it)).filter(|_| is_access);
             if matches!(instruction.op, Op::TryCall { .. }) || name.is_some_and(|name| names.contains(&name))
             {
                 ordered.append(&mut waiting);
             }
-            names.extend(name.filter(|_| instruction.calls(&[attempt::PROPERTY_FOR_STORE])));
+            names.extend(name.filter(|_| is_write));
             ordered.push(instruction);
         }
         ordered.append(&mut waiting);
