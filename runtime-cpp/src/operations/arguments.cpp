@@ -1,5 +1,7 @@
 #include <php-aot/arguments.h>
 
+#include <span>
+
 #include "../engine/step.h"
 #include "invocation.h"
 
@@ -22,6 +24,32 @@ bool send_on_vm(OpenCall& call, Step& step) {
     bool is_sent = step.open_call(call.frame).without_result().run();
     call.frame = step.call();
     return is_sent;
+}
+
+// False unless it is a list that all goes by value, and fits on this page of the VM's stack.
+bool send_list(OpenCall& call, Value list) {
+    if (tag(list) != IS_ARRAY) return false;
+    uint32_t sent = ZEND_CALL_NUM_ARGS(call.frame), count = list.array->nNumOfElements;
+    if (count == 0) return true;
+    bool has_room = EG(vm_stack_end) - EG(vm_stack_top) > count;
+    if (!has_room || !HT_IS_PACKED(list.array) || !HT_IS_WITHOUT_HOLES(list.array)) return false;
+    for (uint32_t position = sent; position < sent + count; ++position) {
+        if (takes_reference({call.frame->func, nullptr, 0, nullptr}, position)) return false;
+    }
+    EG(vm_stack_top) += count;
+    for (zval& element : std::span(list.array->arPacked, count)) send(call, sent++, dereference(slot_at(&element)));
+    ZEND_CALL_NUM_ARGS(call.frame) = sent;
+    return true;
+}
+
+// The VM's stack has as much room for the parameters as a native caller leaves.
+Value call_in_place(Frame* call, Entry entry) {
+    call->call = nullptr;
+    call->prev_execute_data = EG(current_execute_data);
+    Value result = entry(call);
+    if (ZEND_CALL_INFO(call) & owns_callee) result = release_callee(call, result);
+    zend_vm_stack_free_call_frame(call);
+    return result;
 }
 
 }  // namespace
@@ -81,6 +109,7 @@ bool send_named(OpenCall& call, zend_string* name, Value value, bool is_result_o
 }
 
 bool send_spread(OpenCall& call, Value place) {
+    if (send_list(call, referent(content(place)))) return true;
     Step step(ZEND_SEND_UNPACK);
     if (place.type != IS_INDIRECT) return send_on_vm(call, step.consume(Step::first, copy(place)));
     if (tag(referent(*place.target)) != IS_ARRAY)
@@ -99,6 +128,9 @@ Value finish_call(OpenCall call, bool keeps_reference) {
         discard(call);
         return thrown;
     }
+    Entry entry = entry_of(call.frame->func);
+    bool is_native = entry != call_internal && entry != call_on_vm;
+    if (is_native && !(ZEND_CALL_INFO(call.frame) & ZEND_CALL_ALLOCATED)) return call_in_place(call.frame, entry);
     Value result = call_on_vm_stack(call.frame);
     return keeps_reference ? result : unwrapped(result);
 }

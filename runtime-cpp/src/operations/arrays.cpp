@@ -160,7 +160,9 @@ Value element_place_slowly(Value place, Value key, Mode mode, Purpose purpose) {
 
 Value assign_element_slowly(Value place, Value key, Value value, bool is_wanted) {
     Slot* element = element_for_writing(place, key);
-    if (!element || is_reference(*element)) return assign_on_vm(place, key, value, is_wanted);
+    if (element && is_reference(*element))
+        element = ZEND_REF_HAS_TYPE_SOURCES(element->reference) ? nullptr : &slot_at(&element->reference->val);
+    if (!element) return assign_on_vm(place, key, value, is_wanted);
     Value result = if_wanted(is_wanted, value);
     return replace(*element, value) ? result : unless_thrown(result);
 }

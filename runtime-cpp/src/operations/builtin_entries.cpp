@@ -53,6 +53,36 @@ Value has_key(Value key, Value array) { return boolean(Key(key).find(array.array
 Value class_name(Value object) { return builtin_get_class(object, true); }
 Value object_id(Value object) { return integer(object.object->handle); }
 
+Value is_number_or_digits(Value value) { return is_number(read_digits(value)) ? boolean(true) : undefined; }
+
+Value is_in_list(Value wanted, Value list, Value) {
+    ZEND_HASH_FOREACH_VAL(list.array, zval* element) {
+        if (identical(wanted, referent(slot_at(element)))) return boolean(true);
+    }
+    ZEND_HASH_FOREACH_END();
+    return boolean(false);
+}
+
+template <bool at_start, bool at_end>
+Value trimmed_of(Value text, Text unwanted) {
+    auto is_unwanted = [&](char byte) { return std::ranges::find(unwanted, byte) != unwanted.end(); };
+    Text rest = text_of(text);
+    while (at_start && !rest.empty() && is_unwanted(rest.front())) rest.remove_prefix(1);
+    while (at_end && !rest.empty() && is_unwanted(rest.back())) rest.remove_suffix(1);
+    return part_of(text, rest);
+}
+
+template <bool at_start, bool at_end>
+Value trimmed(Value text) {
+    return trimmed_of<at_start, at_end>(text, {" \n\r\t\v\0", 6});
+}
+
+// More characters may hold a range.
+template <bool at_start, bool at_end>
+Value trimmed_of_one(Value text, Value unwanted) {
+    return ZSTR_LEN(unwanted.string) == 1 ? trimmed_of<at_start, at_end>(text, text_of(unwanted)) : undefined;
+}
+
 Value least(Value a, Value b, Value c) { return integer(std::min({a.lval, b.lval, c.lval})); }
 Value greatest(Value a, Value b, Value c) { return integer(std::max({a.lval, b.lval, c.lval})); }
 
@@ -75,6 +105,9 @@ Value pop(Value reference) {
 
 constexpr uint32_t text = may_be_string, number = may_be_int, array = may_be_array, any = may_be_mixed;
 
+template <bool at_start, bool at_end>
+constexpr Entry trim = by_count<1, when<trimmed<at_start, at_end>, text>, when<trimmed_of_one<at_start, at_end>, text, text>>;
+
 constexpr std::pair<Text, Entry> entries[] = {
     {"array_filter", enter_array_filter},
     {"array_key_exists", when<has_key, text | number, array>},
@@ -83,12 +116,16 @@ constexpr std::pair<Text, Entry> entries[] = {
     {"array_reduce", enter_array_reduce},
     {"count", when<size, array>},
     {"get_class", when<class_name, may_be_object>},
+    {"in_array", when<is_in_list, text | number | may_be_object, array, may_be_true>},
     {"is_array", when<has_type<array>, any>},
     {"is_int", when<has_type<number>, any>},
+    {"is_numeric", when<is_number_or_digits, any>},
     {"is_object", when<has_type<may_be_object>, any>},
     {"is_string", when<has_type<text>, any>},
+    {"ltrim", trim<true, false>},
     {"max", when<greatest, number, number, number>},
     {"min", when<least, number, number, number>},
+    {"rtrim", trim<false, true>},
     {"spl_object_id", when<object_id, may_be_object>},
     {"str_contains", when<contains, text, text>},
     {"str_ends_with", when<ends_with, text, text>},
@@ -97,6 +134,7 @@ constexpr std::pair<Text, Entry> entries[] = {
     {"strpos", by_count<2, when<position, text, text>, when<position_from, text, text, number>>},
     {"strtolower", when<in_lower_case, text>},
     {"substr", by_count<2, when<rest_of, text, number>, when<builtin_substr, text, number, number | may_be_null>>},
+    {"trim", trim<true, true>},
     {"usort", enter_usort},
 };
 

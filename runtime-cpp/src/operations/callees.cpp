@@ -1,3 +1,4 @@
+#include <php-aot/arrays.h>
 #include <php-aot/callees.h>
 
 #include "../engine/archive.h"
@@ -60,8 +61,23 @@ Entry best_entry(zend_function* function) {
     return function->type == ZEND_INTERNAL_FUNCTION ? entry_of_builtin(function) : entry_of(function);
 }
 
+// Null unless the name means the same instance method to all code.
+zend_function* public_method(Value object, Value name) {
+    if (tag(object) != IS_OBJECT || tag(name) != IS_STRING || object.object->handlers->get_method != zend_std_get_method)
+        return nullptr;
+    HashTable* table = &object.object->ce->function_table;
+    // A computed name is often in lower case already, and has its hash.
+    void* found = zend_hash_find_ptr(table, name.string);
+    auto* method = static_cast<zend_function*>(found ? found : zend_hash_find_ptr_lc(table, name.string));
+    constexpr uint32_t telling = ZEND_ACC_PUBLIC | ZEND_ACC_STATIC | ZEND_ACC_CHANGED | ZEND_ACC_ABSTRACT;
+    return method && (method->common.fn_flags & telling) == ZEND_ACC_PUBLIC ? method : nullptr;
+}
+
 [[gnu::noinline]] Callee learn_method(Value object, Value name, Site* site, uint32_t flags) {
-    if (tag(object) != IS_OBJECT || name.type != IS_INTERNED_STRING_EX) return find_method_on_vm(object, name, flags);
+    if (tag(object) != IS_OBJECT || name.type != IS_INTERNED_STRING_EX) {
+        zend_function* method = public_method(object, name);
+        return method ? Callee{method, object.object, flags, entry_of(method)} : find_method_on_vm(object, name, flags);
+    }
     Class actual = object.object->ce;
     auto unknown = [] { return nullptr; };
     zend_function* method = methods.get(actual, name.string, unknown);
@@ -159,6 +175,10 @@ Callee find_parent_hook(zend_string* property, bool sets) {
 }
 
 Callee find_callable_slowly(Value callable) {
+    Slot *object = packed_element(callable, integer(0)), *name = packed_element(callable, integer(1));
+    bool is_pair = object && name && callable.array->nNumOfElements == 2;
+    if (zend_function* method = is_pair ? public_method(*object, *name) : nullptr)
+        return {method, copy(*object).object, owns_this | ZEND_CALL_DYNAMIC, entry_of(method)};
     return pushed_by(Step(ZEND_INIT_DYNAMIC_CALL).borrow(Step::second, callable));
 }
 

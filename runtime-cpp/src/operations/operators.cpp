@@ -33,6 +33,9 @@ Value append(Value left, const char* added, size_t count) {
 
 Value calculate_slowly(Operator op, Value left, Value right) {
     Value result = on_any_numbers(op, left, right);
+    // Bitwise operators work on the bytes of two strings.
+    bool takes_bytes = op == Operator::bit_and || op == Operator::bit_or || op == Operator::bit_xor;
+    if (!result && !takes_bytes) result = on_any_numbers(op, read_digits(left), read_digits(right));
     if (result) return result;
     get_binary_op(uint8_t(op))(zval_at(result), zval_at(left), zval_at(right));
     return unless_thrown(result);
@@ -72,6 +75,8 @@ Value compare_slowly(Comparison comparison, Value left, Value right) {
         if (*first.data() > '9' || *second.data() > '9' || first.empty() || second.empty())
             return boolean(holds(comparison, first, second));
     }
+    Value first = read_digits(left), second = read_digits(right);
+    if (first.type == IS_LONG && second.type == IS_LONG) return boolean(holds(comparison, first.lval, second.lval));
     return unless_thrown(boolean(holds(comparison, zend_compare(zval_at(left), zval_at(right)), 0)));
 }
 
@@ -84,10 +89,15 @@ bool identical_slowly(Value left, Value right) {
 
 bool truthy_slowly(Value value) { return i_zend_is_true(zval_at(value)); }
 
-Value to_int_slowly(Value value) { return unless_thrown(integer(zval_get_long(zval_at(value)))); }
+Value to_int_slowly(Value value) {
+    Value number = read_digits(value);
+    return number.type == IS_LONG ? number : unless_thrown(integer(zval_get_long(zval_at(value))));
+}
+
 Value to_float_slowly(Value value) { return unless_thrown(real(zval_get_double(zval_at(value)))); }
 
 Value to_string(Value value) {
+    if (value.type == IS_LONG) return new_string(Digits().of(value.lval));
     return tag(value) == IS_STRING ? copy(value) : unless_thrown(value_of(zval_get_string_func(zval_at(value))));
 }
 

@@ -194,6 +194,10 @@ Value test_property(Value object, Value name, PropertySite site, Test test) {
     Slot* stored = find(object, name, site).stored;
     if (stored && *stored) return boolean(passes(test, referent(*stored)));
     if (stored && !object.object->ce->__isset && !(stored->spare & is_lazy_property)) return boolean(test == Test::is_empty);
+    if (tag(object) == IS_OBJECT && tag(name) == IS_STRING) {
+        bool is_there = object.object->handlers->has_property(object.object, name.string, int(test), nullptr);
+        return unless_thrown(boolean(is_there == (test == Test::is_set)));
+    }
     return Step(ZEND_ISSET_ISEMPTY_PROP_OBJ, uint32_t(test)).borrow(Step::first, object).borrow(Step::second, name).value();
 }
 

@@ -1,4 +1,8 @@
+#include <php-aot/arrays.h>
 #include <php-aot/signatures.h>
+
+#include <algorithm>
+#include <span>
 
 #include "../engine/archive.h"
 #include "../engine/binding.h"
@@ -68,7 +72,19 @@ bool receive_slowly(Frame* frame, uint32_t index, Site* site) {
     return is_known(slot(frame, index), site) || check_argument(frame, index, site);
 }
 
-bool receive_rest(Frame* frame, uint32_t index) { return run_receiving_instruction(frame, index); }
+bool receive_rest(Frame* frame, uint32_t index) {
+    const zend_op_array& function = frame->func->op_array;
+    const zend_type& type = function.arg_info[index].type;
+    // Zend has moved the extra arguments to the end of the frame.
+    std::span rest(&slot(frame, function.last_var + function.T), MAX(ZEND_CALL_NUM_ARGS(frame), index) - index);
+    auto passes = [&](Value it) { return !ZEND_TYPE_IS_SET(type) || is_type(it, ZEND_TYPE_PURE_MASK(type) & may_be_mixed); };
+    if ((ZEND_CALL_INFO(frame) & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS) || !std::ranges::all_of(rest, passes))
+        return run_receiving_instruction(frame, index);
+    Value list = rest.empty() ? empty_array() : new_array(rest.size(), true);
+    for (Value argument : rest) array_push(list, copy(argument));
+    slot(frame, index) = list;
+    return true;
+}
 
 Value verify_return_slowly(Value result, Site* site) { return is_known(result, site) ? result : check_result(result, site); }
 
