@@ -1,20 +1,21 @@
 //! Repeats the command line with Composer, when a command finds that only Composer can do the work.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
 use php_aot_scripts::NeedsComposer;
 
 use crate::Arguments;
 use crate::commands::{Command, Context};
 
 /// Any other error is passed on.
-pub fn recover(error: anyhow::Error, context: &Context) -> Result<ExitCode> {
+pub fn recover(error: anyhow::Error, context: &Context, started_in: &Path) -> Result<ExitCode> {
     let needs: NeedsComposer = error.downcast()?;
+    let command = Arguments::read(started_in).command;
     // Composer cannot build, so it only does the install that comes first.
-    if let command @ (Command::Programs(_) | Command::Publish(_)) = Arguments::parse().command {
+    if let command @ (Command::Programs(_) | Command::Everyday(_) | Command::Publish(_)) = command {
         needs.install(context.shell)?;
         return command.run(context);
     }

@@ -1,6 +1,7 @@
 //! Tests that drive the `php-aot` binary as a user would. They are one executable, which links once.
 
 mod composer_plugin;
+mod everyday;
 mod installing;
 mod libraries;
 mod packages;

@@ -1,18 +1,21 @@
 //! The list of commands. Each has a module with its arguments and a `run`.
 
+mod everyday;
 mod libraries;
 mod packages;
 mod programs;
 mod projects;
 mod publish;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::Subcommand;
 use php_aot_installer::ProjectGuard;
 use php_aot_manifest::Project;
-use php_aot_support::Reporter;
+use php_aot_scripts::Scripts;
+use php_aot_support::{Reporter, Silent};
 
 use crate::shell::Shell;
 
@@ -20,6 +23,8 @@ use crate::shell::Shell;
 pub enum Command {
     #[command(flatten)]
     Programs(programs::Command),
+    #[command(flatten)]
+    Everyday(everyday::Command),
     #[command(flatten)]
     Publish(publish::Command),
     #[command(flatten)]
@@ -31,9 +36,20 @@ pub enum Command {
 }
 
 impl Command {
+    /// The script that `words` call, if the project in `folder` has one that hides a command.
+    pub fn hiding_script(words: Vec<String>, folder: &Path) -> Option<Self> {
+        let name = words.first().filter(|name| everyday::Command::has_subcommand(name))?;
+        // The command itself reports a broken manifest.
+        let project = Project::discover(folder).ok()??;
+        let scripts = Scripts { project: &project, reporter: &Silent, enabled: true, dev: true };
+        let hides = scripts.find(name).is_some_and(|script| !scripts.is_running(script));
+        hides.then_some(Self::Projects(projects::Command::Script(words)))
+    }
+
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
             Self::Programs(command) => command.run(context),
+            Self::Everyday(command) => command.run(context),
             Self::Publish(publish::Command::Publish(arguments)) => arguments.run(context),
             Self::Libraries(command) => command.run(context),
             Self::Packages(command) => command.run(context),
@@ -54,6 +70,12 @@ impl Context<'_> {
         let project = Project::containing(&self.cwd)?;
         project.manifest.warnings.iter().for_each(|warning| self.shell.problem(warning));
         Ok(project)
+    }
+
+    /// The project, which may be absent if the command was given `paths` to work on.
+    pub fn project_for(&self, paths: &[PathBuf]) -> Result<Option<Project>> {
+        let is_needed = paths.is_empty() || Project::find_root(&self.cwd)?.is_some();
+        is_needed.then(|| self.project()).transpose()
     }
 
     /// As [`Self::project`], after waiting for other runs in it, which may change its manifest.

@@ -191,6 +191,7 @@ pub enum Body {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Modifiers {
     pub is_static: bool,
+    pub is_abstract: bool,
     pub is_final: bool,
     pub is_private: bool,
     pub is_readonly: bool,
@@ -229,6 +230,12 @@ pub struct Class {
     pub name: Option<Identifier>,
     pub modifiers: Modifiers,
     pub parent: Option<Name>,
+    /// Those that it implements, or as an interface extends.
+    pub interfaces: Vec<Name>,
+    pub traits: Vec<Name>,
+    /// The new names that `as` gives to methods of its traits.
+    pub trait_aliases: Vec<Identifier>,
+    pub cases: Vec<(Identifier, Option<Expression>)>,
     pub constants: Vec<ClassConstant>,
     /// Those that have no hooks.
     pub properties: Vec<Property>,

@@ -61,14 +61,18 @@ pub fn has_short_open_tag(source: &[u8]) -> bool {
     std::iter::from_fn(|| lexer.advance()?.ok()).any(|token| token.kind == TokenKind::ShortOpenTag)
 }
 
-/// The source with spaces in place of its comments.
-pub fn without_comments(source: &[u8]) -> Vec<u8> {
+/// Where the comments are, in order.
+pub fn comments(source: &[u8]) -> impl Iterator<Item = Span> {
     let mut lexer =
         Lexer::new(Input::new(FileId::zero(), source), LexerSettings { enable_short_tags: false });
+    let comments = std::iter::from_fn(move || lexer.advance()?.ok()).filter(|token| token.kind.is_comment());
+    comments.map(|comment| Span::new(comment.start.offset, comment.start.offset + comment.value.len() as u32))
+}
+
+/// The source with spaces in place of its comments.
+pub fn without_comments(source: &[u8]) -> Vec<u8> {
     let mut code = source.to_vec();
-    for comment in std::iter::from_fn(|| lexer.advance()?.ok()).filter(|token| token.kind.is_comment()) {
-        code[comment.start.offset as usize..][..comment.value.len()].fill(b' ');
-    }
+    comments(source).for_each(|comment| code[comment.range()].fill(b' '));
     code
 }
 

@@ -197,6 +197,18 @@ pub fn walk_class<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, class: &'a Class
     class.methods.iter().for_each(|method| visitor.function(method));
 }
 
+/// The defaults of a function's parameters, which [`walk_function`] leaves out.
+pub fn defaults(function: &Function) -> impl Iterator<Item = &Expression> {
+    function.parameters.iter().flat_map(|parameter| &parameter.default)
+}
+
+/// The values of a class's constants, properties and cases, which [`walk_class`] leaves out.
+pub fn initializers(class: &Class) -> impl Iterator<Item = &Expression> {
+    let constants = class.constants.iter().map(|constant| &constant.value);
+    let properties = class.properties.iter().flat_map(|property| &property.default);
+    constants.chain(properties).chain(class.cases.iter().flat_map(|(_, value)| value))
+}
+
 fn walk_class_reference<'a, V: Visitor<'a> + ?Sized>(visitor: &mut V, class: &'a ClassReference) {
     if let ClassReference::Dynamic(value) = class {
         visitor.expression(value);

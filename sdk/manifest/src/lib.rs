@@ -13,12 +13,14 @@ mod project;
 mod settings;
 mod toml;
 mod toml_edits;
+mod tools;
 
 pub use composer::{Autoload, Description, Links, OneOrMany};
 pub use config::{Config, composer_home};
 pub use document::{Document, Format, MAX_MANIFEST_BYTES};
 pub use project::{Manifest, Project};
 pub use settings::{Build, Embed, IniValue, Profiles, Program, ReleaseProfile, Runtime};
+pub use tools::{Formatting, Style};
 
 /// A JSON object that keeps its keys in order.
 pub type Object = serde_json::Map<String, serde_json::Value>;

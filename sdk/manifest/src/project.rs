@@ -8,7 +8,8 @@ use php_aot_support::{Failure, SourceProblem, nearest, variable};
 
 use crate::toml::{self, TomlManifest};
 use crate::{
-    Build, Config, Description, Document, Embed, Format, Object, Profiles, Program, Runtime, TOML_FILE, check,
+    Build, Config, Description, Document, Embed, Format, Formatting, Object, Profiles, Program, Runtime,
+    TOML_FILE, check,
 };
 
 #[derive(Clone, Debug)]
@@ -32,6 +33,7 @@ pub struct Manifest {
     pub embed: Embed,
     pub build: Build,
     pub profile: Profiles,
+    pub fmt: Formatting,
     pub warnings: Vec<SourceProblem>,
 }
 
@@ -112,9 +114,9 @@ impl Project {
         let package: Description = document.interpret(&composer, |path| document.format.place(path))?;
         let warnings = check::description(&document, &composer, &package)?;
         let config = Config::of_user()?.overlaid(&package.config);
-        let TomlManifest { bin: bins, runtime, embed, build, profile, .. } = settings;
+        let TomlManifest { bin: bins, runtime, embed, build, profile, fmt, .. } = settings;
         let manifest =
-            Manifest { document, composer, package, bins, runtime, embed, build, profile, warnings };
+            Manifest { document, composer, package, bins, runtime, embed, build, profile, fmt, warnings };
         Ok(Self { root: root.to_owned(), manifest, config })
     }
 

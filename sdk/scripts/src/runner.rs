@@ -12,6 +12,8 @@ use crate::step::{Step, quote};
 use crate::{NeedsComposer, callback, environment};
 
 const TIMEOUT: &str = "COMPOSER_PROCESS_TIMEOUT";
+/// The scripts that a command was started by, one on each line.
+const CALLERS: &str = "PHP_AOT_RUNNING_SCRIPTS";
 
 /// The scripts of a project. Those of its dependencies never run.
 pub struct Scripts<'a> {
@@ -65,6 +67,15 @@ impl<'a> Scripts<'a> {
         names.clone().find(|script| *script == name).or_else(|| names.find(has_alias)).map(String::as_str)
     }
 
+    /// Whether this process was started, however indirectly, by the script.
+    pub fn is_running(&self, name: &str) -> bool {
+        variable(CALLERS).is_some_and(|callers| callers.contains(&self.as_caller(name)))
+    }
+
+    fn as_caller(&self, name: &str) -> String {
+        format!("{:?}\n", (&self.project.root, name))
+    }
+
     fn lines(&self, name: &str) -> &'a [String] {
         let skipped = variable("COMPOSER_SKIP_SCRIPTS").unwrap_or_default();
         let runs = self.enabled && !skipped.split(',').any(|skipped| skipped.trim() == name);
@@ -81,7 +92,7 @@ impl<'a> Scripts<'a> {
         ensure!(!callers.contains(&name), "the script `{name}` calls itself: {}", chain.join(" -> "));
         for written in self.lines(name) {
             let line = with_arguments(written, arguments);
-            let command = match Step::parse(&line) {
+            let mut command = match Step::parse(&line) {
                 Step::SetVariable(name, value) => {
                     ensure!(!name.is_empty(), "`{written}` names no variable");
                     environment::set(name, value.map(Into::into));
@@ -111,6 +122,8 @@ impl<'a> Scripts<'a> {
                 Step::Tool(rest) => self.shell(&tool_line(rest))?,
                 Step::Shell(line) => self.shell(&self.with_own_program(line))?,
             };
+            let callers = variable(CALLERS).into_iter().chain(chain.iter().map(|name| self.as_caller(name)));
+            command.env(CALLERS, callers.collect::<String>());
             self.reporter.status("Running", &format!("{name}: {line}"));
             let code = self.wait_for(command).with_context(|| format!("cannot finish `{written}`"))?;
             if code != 0 {

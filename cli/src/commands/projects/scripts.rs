@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use clap::CommandFactory;
 use php_aot_manifest::Project;
 use php_aot_scripts::{Scripts, environment};
-use php_aot_support::{Failure, nearest};
+use php_aot_support::{Failure, Reporter, nearest};
 
 use crate::commands::Context;
 
@@ -67,6 +67,10 @@ pub fn run_by_name(context: &Context, words: &[String]) -> Result<()> {
     if let Some(project) = &project {
         let scripts = Scripts { project, reporter: context.shell, enabled: true, dev: true };
         if let Some(script) = scripts.find(name) {
+            if crate::Arguments::command().find_subcommand(name).is_some() {
+                let other = format!("`php-aot {name} --builtin` runs php-aot's own command");
+                context.shell.status("Running", &format!("the project's script `{name}`; {other}"));
+            }
             let mut arguments = arguments.to_vec();
             if let Some(separator) = arguments.iter().position(|argument| argument == "--") {
                 arguments.remove(separator);

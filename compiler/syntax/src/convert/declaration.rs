@@ -148,6 +148,7 @@ impl Converter<'_> {
         Class {
             modifiers: modifiers(&class.modifiers),
             parent: parent(class.extends.as_ref()),
+            interfaces: implemented(class.implements.as_ref()),
             ..self.class_like(ClassKind::Class, Some(&class.name), &class.members, span(class))
         }
     }
@@ -156,13 +157,17 @@ impl Converter<'_> {
         Class {
             modifiers: modifiers(&class.modifiers),
             parent: parent(class.extends.as_ref()),
+            interfaces: implemented(class.implements.as_ref()),
             span: span(class),
             ..self.class_like(ClassKind::Class, None, &class.members, span(class))
         }
     }
 
     pub(super) fn interface(&mut self, it: &mago::Interface) -> Class {
-        self.class_like(ClassKind::Interface, Some(&it.name), &it.members, span(it))
+        Class {
+            interfaces: it.extends.iter().flat_map(|list| list.types.iter()).map(name).collect(),
+            ..self.class_like(ClassKind::Interface, Some(&it.name), &it.members, span(it))
+        }
     }
 
     pub(super) fn trait_declaration(&mut self, it: &mago::Trait) -> Class {
@@ -170,7 +175,10 @@ impl Converter<'_> {
     }
 
     pub(super) fn enum_declaration(&mut self, it: &mago::Enum) -> Class {
-        self.class_like(ClassKind::Enum, Some(&it.name), &it.members, span(it))
+        Class {
+            interfaces: implemented(it.implements.as_ref()),
+            ..self.class_like(ClassKind::Enum, Some(&it.name), &it.members, span(it))
+        }
     }
 
     fn class_like(
@@ -181,6 +189,7 @@ impl Converter<'_> {
         whole: Span,
     ) -> Class {
         let (mut constants, mut properties, mut methods) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut traits, mut trait_aliases, mut cases) = (Vec::new(), Vec::new(), Vec::new());
         for member in members.iter() {
             match member {
                 mago::ClassLikeMember::Method(method) => {
@@ -217,7 +226,14 @@ impl Converter<'_> {
                         &property.hook_list,
                     ));
                 }
-                mago::ClassLikeMember::TraitUse(_) | mago::ClassLikeMember::EnumCase(_) => {}
+                mago::ClassLikeMember::TraitUse(used) => {
+                    traits.extend(used.trait_names.iter().map(super::name));
+                    trait_aliases.extend(aliases(used).map(|alias| self.word(alias)));
+                }
+                mago::ClassLikeMember::EnumCase(case) => cases.push(match &case.item {
+                    mago::EnumCaseItem::Unit(it) => (self.word(&it.name), None),
+                    mago::EnumCaseItem::Backed(it) => (self.word(&it.name), Some(self.expression(it.value))),
+                }),
             }
         }
         Class {
@@ -225,6 +241,10 @@ impl Converter<'_> {
             name: name.map(|it| self.word(it)),
             modifiers: Modifiers::default(),
             parent: None,
+            interfaces: Vec::new(),
+            traits,
+            trait_aliases,
+            cases,
             constants,
             properties,
             methods,
@@ -237,6 +257,21 @@ fn parent(extends: Option<&mago::Extends>) -> Option<Name> {
     extends?.types.first().map(name)
 }
 
+fn implemented(list: Option<&mago::Implements>) -> Vec<Name> {
+    list.iter().flat_map(|list| list.types.iter()).map(name).collect()
+}
+
+fn aliases<'a>(used: &'a mago::TraitUse<'a>) -> impl Iterator<Item = &'a mago::LocalIdentifier<'a>> {
+    let adaptations = match &used.specification {
+        mago::TraitUseSpecification::Concrete(block) => block.adaptations.as_slice(),
+        mago::TraitUseSpecification::Abstract(_) => &[],
+    };
+    adaptations.iter().filter_map(|adaptation| match adaptation {
+        mago::TraitUseAdaptation::Alias(it) => it.alias.as_ref(),
+        mago::TraitUseAdaptation::Precedence(_) => None,
+    })
+}
+
 pub(super) fn attributes(lists: &Sequence<mago::AttributeList>) -> Vec<Name> {
     lists.iter().flat_map(|list| list.attributes.iter()).map(|attribute| name(&attribute.name)).collect()
 }
@@ -244,6 +279,7 @@ pub(super) fn attributes(lists: &Sequence<mago::AttributeList>) -> Vec<Name> {
 pub(super) fn modifiers(written: &Sequence<mago::Modifier>) -> Modifiers {
     Modifiers {
         is_static: written.contains_static(),
+        is_abstract: written.contains_abstract(),
         is_final: written.contains_final(),
         is_private: written.contains_private(),
         is_readonly: written.contains_readonly(),

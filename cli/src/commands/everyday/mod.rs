@@ -1,0 +1,30 @@
+//! The commands that work on a project's own code. A script of the same name hides each of them.
+
+mod fmt;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::Context;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Format the project's PHP files
+    #[command(after_help = "Example:\n  php-aot fmt --check src")]
+    Fmt(fmt::Arguments),
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<ExitCode> {
+        match self {
+            Self::Fmt(arguments) => arguments.run(context)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Such as `1 file` or `2 files`.
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

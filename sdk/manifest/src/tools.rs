@@ -1,0 +1,30 @@
+//! The settings of the everyday commands, which only `php-aot.toml` can hold.
+
+use std::num::NonZeroU16;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// How `php-aot fmt` lays code out.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
+pub struct Formatting {
+    /// The coding style. The default is "per".
+    pub style: Style,
+    /// The width that lines are wrapped at. The default is the style's.
+    pub line_width: Option<NonZeroU16>,
+    /// Patterns, as in .gitignore, of files to leave alone.
+    pub exclude: Vec<String>,
+}
+
+/// A coding style.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Style {
+    #[default]
+    Per,
+    #[serde(rename = "psr-12")]
+    Psr12,
+    Laravel,
+    Drupal,
+}
