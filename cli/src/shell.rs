@@ -52,6 +52,10 @@ impl Shell {
         Self { quiet: options.quiet, verbose: options.verbose > 0, bars: draws.then(MultiProgress::new) }
     }
 
+    pub fn is_quiet(&self) -> bool {
+        self.quiet
+    }
+
     /// Prints a line of data. A reader that has gone away, as `head` does, is no error.
     pub fn print(&self, data: impl Display) {
         let _ = anstream::stdout().write_all(format!("{data}\n").as_bytes());

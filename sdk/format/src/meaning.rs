@@ -47,6 +47,19 @@ impl Meaning {
         })
     }
 
+    /// It makes no difference how a chain of `&&`, or one of `||`, is grouped.
+    fn chain(&mut self, whole: &Expression, part: &Expression) {
+        match &part.kind {
+            ExpressionKind::And(left, right) | ExpressionKind::Or(left, right)
+                if discriminant(&part.kind) == discriminant(&whole.kind) =>
+            {
+                self.chain(whole, left);
+                self.chain(whole, right);
+            }
+            _ => self.expression(part),
+        }
+    }
+
     fn node(&mut self, content: impl Hash, span: Span, children: impl FnOnce(&mut Self)) {
         self.nodes.push((digest((self.depth, content)), span));
         self.depth += 1;
@@ -79,7 +92,10 @@ impl<'a> Visitor<'a> for Meaning {
             _ => 0,
         };
         let content = (discriminant(&expression.kind), detail);
-        self.node(content, expression.span, |this| walk::walk_expression(this, expression));
+        self.node(content, expression.span, |this| match expression.kind {
+            E::And(..) | E::Or(..) => this.chain(expression, expression),
+            _ => walk::walk_expression(this, expression),
+        });
     }
 
     fn function(&mut self, function: &'a Function) {

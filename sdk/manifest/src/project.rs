@@ -8,8 +8,8 @@ use php_aot_support::{Failure, SourceProblem, nearest, variable};
 
 use crate::toml::{self, TomlManifest};
 use crate::{
-    Build, Config, Description, Document, Embed, Format, Formatting, Object, Profiles, Program, Runtime,
-    TOML_FILE, check,
+    Build, Checking, Config, Description, Document, Embed, Format, Formatting, Object, Profiles, Program,
+    Runtime, TOML_FILE, check,
 };
 
 #[derive(Clone, Debug)]
@@ -34,6 +34,7 @@ pub struct Manifest {
     pub build: Build,
     pub profile: Profiles,
     pub fmt: Formatting,
+    pub check: Checking,
     pub warnings: Vec<SourceProblem>,
 }
 
@@ -114,9 +115,20 @@ impl Project {
         let package: Description = document.interpret(&composer, |path| document.format.place(path))?;
         let warnings = check::description(&document, &composer, &package)?;
         let config = Config::of_user()?.overlaid(&package.config);
-        let TomlManifest { bin: bins, runtime, embed, build, profile, fmt, .. } = settings;
-        let manifest =
-            Manifest { document, composer, package, bins, runtime, embed, build, profile, fmt, warnings };
+        let TomlManifest { bin: bins, runtime, embed, build, profile, fmt, check, .. } = settings;
+        let manifest = Manifest {
+            document,
+            composer,
+            package,
+            bins,
+            runtime,
+            embed,
+            build,
+            profile,
+            fmt,
+            check,
+            warnings,
+        };
         Ok(Self { root: root.to_owned(), manifest, config })
     }
 

@@ -5,7 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Autoload, Build, Embed, Formatting, Links, Object, OneOrMany, Profiles, Program, Runtime};
+use crate::{
+    Autoload, Build, Checking, Embed, Formatting, Links, Object, OneOrMany, Profiles, Program, Runtime,
+};
 
 /// The manifest of a php-aot project.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -54,6 +56,8 @@ pub(crate) struct TomlManifest {
     pub profile: Profiles,
     /// How `php-aot fmt` lays code out.
     pub fmt: Formatting,
+    /// What `php-aot check` looks at.
+    pub check: Checking,
 }
 
 /// What the project is. Apart from `php-aot-version`, the keys are Composer's.
@@ -104,7 +108,7 @@ struct TomlPackage {
 const RENAMED: [(&str, &str); 2] = [("dependencies", "require"), ("dev-dependencies", "require-dev")];
 
 /// Tables that say how to build, and may stand beside a `composer.json`.
-pub(crate) const BUILD_TABLES: &[&str] = &["bin", "runtime", "embed", "build", "profile", "fmt"];
+pub(crate) const BUILD_TABLES: &[&str] = &["bin", "runtime", "embed", "build", "profile", "fmt", "check"];
 pub(crate) const TOOL_VERSION_KEY: &str = "php-aot-version";
 
 /// Keys of `composer.json` that are tables of their own; the others are in `[package]`.

@@ -5,6 +5,14 @@ use std::num::NonZeroU16;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+/// What `php-aot check` looks at.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Checking {
+    /// Patterns, as in .gitignore, of files not to check. What they declare is still known.
+    pub exclude: Vec<String>,
+}
+
 /// How `php-aot fmt` lays code out.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]

@@ -77,6 +77,8 @@ pub enum Bucket {
     Objects,
     Links,
     Scripts,
+    Symbols,
+    Verdicts,
 }
 
 impl Bucket {
@@ -91,6 +93,8 @@ impl Bucket {
             Self::Objects => "objects-v1",
             Self::Links => "links-v1",
             Self::Scripts => "scripts-v1",
+            Self::Symbols => "symbols-v1",
+            Self::Verdicts => "verdicts-v1",
         }
     }
 }

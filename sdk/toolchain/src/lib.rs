@@ -4,6 +4,7 @@
 mod cache;
 mod cxx;
 mod inspector;
+mod interpreter;
 mod link;
 mod pack;
 mod runtime;
@@ -14,6 +15,7 @@ mod tuning;
 pub use cache::{Bucket, Cache, Key, Stamp};
 pub use cxx::{Cxx, Mode, Rejected};
 pub use inspector::{Inspector, ZendProblem};
+pub use interpreter::Interpreter;
 pub use link::Link;
 pub use pack::{Choice, Extension, Linkage, Pack, choose_series};
 pub use runtime::{Branches, Toolchain};

@@ -44,7 +44,7 @@ pub(crate) fn series() -> Option<Series> {
 }
 
 /// A build has no time to start a program for this, so the answer is kept.
-fn series_told_by(program: &str, arguments: &[&str]) -> Option<Series> {
+pub(crate) fn series_told_by(program: &str, arguments: &[&str]) -> Option<Series> {
     let program = process::find(program)?;
     let ask = || process::read_text(Command::new(&program).args(arguments));
     let version =

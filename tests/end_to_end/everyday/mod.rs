@@ -1,5 +1,6 @@
 //! The commands that work on a project's own code.
 
+mod checking;
 mod formatting;
 mod hiding;
 

@@ -1,5 +1,7 @@
 //! The commands that work on a project's own code. A script of the same name hides each of them.
 
+mod check;
+mod findings;
 mod fmt;
 
 use std::process::ExitCode;
@@ -10,6 +12,9 @@ use super::Context;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Find what is sure to go wrong, without building
+    #[command(after_help = "Example:\n  php-aot check --message-format json")]
+    Check(check::Arguments),
     /// Format the project's PHP files
     #[command(after_help = "Example:\n  php-aot fmt --check src")]
     Fmt(fmt::Arguments),
@@ -18,6 +23,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
+            Self::Check(arguments) => arguments.run(context)?,
             Self::Fmt(arguments) => arguments.run(context)?,
         }
         Ok(ExitCode::SUCCESS)

@@ -1,0 +1,84 @@
+//! Checks a project's files against its dependencies and PHP's built-ins. It needs `php`, and no C++ compiler.
+
+mod index;
+mod zend;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use php_aot_analysis::{Declarations, Surroundings, Symbols};
+use php_aot_diagnostics::Severity;
+use php_aot_manifest::Project;
+use php_aot_sources::Source;
+use php_aot_support::Reporter;
+use php_aot_toolchain::{Cache, Interpreter, Key};
+
+pub use php_aot_analysis::Finding;
+
+pub struct Checked {
+    pub source: Source,
+    pub findings: Vec<Finding>,
+}
+
+/// `files` are real paths. The result has those with findings, in the same order.
+pub fn check(project: Option<&Project>, files: &[PathBuf], reporter: &dyn Reporter) -> Result<Vec<Checked>> {
+    let cache = Cache::of_user()?;
+    let php = Interpreter::find(project.and_then(|project| project.manifest.runtime.php.as_deref()))?;
+    if let Some(wanted) = php.stands_in_for {
+        reporter.warn(&format!("there is no php{wanted} on PATH, so only syntax errors are errors"));
+    }
+    let builtins = zend::builtins(&php)?;
+    let own = php_aot_sources::map(files, |source| Ok(index::declared_by(&source.text)))?;
+    let others =
+        project.map(|it| index::declarations(index::other_files(it, files), &Key::of(&it.root), &cache));
+    let others: Vec<Declarations> = others.transpose()?.unwrap_or_default();
+    let symbols = Symbols::new([&builtins].into_iter().chain(&own).chain(&others));
+    // A lone script may include anything.
+    let surroundings =
+        project.map_or(Surroundings { has_optional_packages: true, ..Surroundings::default() }, surroundings);
+
+    let checked = php_aot_sources::map(files, |source| {
+        let tree = php_aot_syntax::parse(&source.text);
+        let mut findings = match (&tree, php.stands_in_for) {
+            (_, None) => zend::problems(&php, &cache, &source.text)?,
+            (Ok(_), Some(_)) => Vec::new(),
+            (Err(errors), Some(_)) => vec![Finding { code: "syntax", diagnostic: errors[0].clone() }],
+        };
+        let is_valid = findings.iter().all(|finding| finding.diagnostic.severity != Severity::Error);
+        match tree {
+            Ok(tree) if is_valid => findings.extend(php_aot_analysis::check(&tree, &symbols, surroundings)),
+            Err(mut errors) if is_valid => {
+                let mut diagnostic =
+                    errors.swap_remove(0).with_help("PHP accepts this file, but it is not checked further");
+                diagnostic.severity = Severity::Warning;
+                findings.push(Finding { code: "syntax", diagnostic });
+            }
+            _ => {}
+        }
+        if php.stands_in_for.is_some() && is_valid {
+            findings.iter_mut().for_each(|finding| finding.diagnostic.severity = Severity::Warning);
+        }
+        Ok((!findings.is_empty()).then_some(Checked { source, findings }))
+    })?;
+    Ok(checked.into_iter().flatten().collect())
+}
+
+fn surroundings(project: &Project) -> Surroundings {
+    let (manifest, vendor) = (&project.manifest, project.vendor_dir());
+    let suggested = manifest
+        .composer
+        .get("suggest")
+        .and_then(|all| all.as_object())
+        .into_iter()
+        .flat_map(|all| all.keys());
+    let mut usable =
+        manifest.package.require.keys().chain(manifest.package.require_dev.keys()).chain(suggested);
+    let kind = manifest.composer.get("type").and_then(|kind| kind.as_str());
+    let is_library =
+        manifest.package.name.is_some() && kind != Some("project") && project.programs().is_empty();
+    Surroundings {
+        has_optional_packages: usable.any(|name| name.contains('/') && !vendor.join(name).exists()),
+        is_library,
+        may_be_in_framework: is_library && manifest.package.require.keys().any(|name| name.contains('/')),
+    }
+}

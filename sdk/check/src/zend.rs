@@ -1,0 +1,50 @@
+//! What the installed `php` says: what it has built in, and whether it compiles a file.
+
+use std::io::{Seek, Write};
+
+use anyhow::{Context, Result};
+use php_aot_analysis::{Declarations, Finding};
+use php_aot_diagnostics::{Diagnostic, LineIndex, Span};
+use php_aot_support::process;
+use php_aot_toolchain::{Bucket, Cache, Interpreter, Key, Stamp};
+
+const LINT_SETTINGS: [&str; 4] = ["short_open_tag=0", "display_errors=1", "log_errors=0", "memory_limit=-1"];
+
+pub fn builtins(php: &Interpreter) -> Result<Declarations> {
+    let code = include_str!("describe_builtins.php").trim_start_matches("<?php");
+    let settings = ["display_errors=stderr", "display_startup_errors=0", "disable_functions="];
+    let answer = process::read(php.command(settings).args(["-r", code]))?;
+    serde_json::from_slice(&answer)
+        .with_context(|| format!("{} printed something else too", php.path.display()))
+}
+
+/// What PHP's own compiler raises for the file.
+pub fn problems(php: &Interpreter, cache: &Cache, source: &[u8]) -> Result<Vec<Finding>> {
+    let key = Key::of((Stamp::of(&php.path), LINT_SETTINGS, source));
+    let report: String = cache.remember(Bucket::Verdicts, &key, || {
+        let mut input = tempfile::tempfile()?;
+        input.write_all(source)?;
+        input.rewind()?;
+        let output = process::run(php.command(LINT_SETTINGS).args(["-n", "-l"]).stdin(input))?;
+        Ok(String::from_utf8_lossy(&output.stdout).into())
+    })?;
+    Ok(report.lines().filter_map(|line| problem(line, source)).collect())
+}
+
+fn problem(report: &str, source: &[u8]) -> Option<Finding> {
+    let (level, rest) = report.split_once(": ")?;
+    let (message, line) = rest.rsplit_once(" in Standard input code on line ")?;
+    let message = message.replace("in Standard input code:", "on line ");
+    let (code, diagnostic) = match level {
+        "Parse error" => ("syntax", Diagnostic::error(message)),
+        "Fatal error" => ("compile", Diagnostic::error(message)),
+        _ => ("compile", Diagnostic::warning(message)),
+    };
+    let line = LineIndex::new(source).span_of_line(line.parse().ok()?);
+    let text = &source[line.range()];
+    let start = line.end - text.trim_ascii_start().len() as u32;
+    Some(Finding {
+        code,
+        diagnostic: diagnostic.at(Span::new(start, start + text.trim_ascii().len() as u32)),
+    })
+}
