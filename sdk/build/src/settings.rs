@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use php_aot_manifest::Runtime;
+use php_aot_manifest::{IniValue, Runtime};
 use php_aot_support::{Failure, variable};
 use php_aot_toolchain::{Inspector, Pack, Toolchain};
 
@@ -59,9 +59,8 @@ impl Settings {
         let extensions =
             self.extensions.iter().filter(|_| self.loads_extensions).map(|name| ("extension", name));
         let values = self.values.iter().map(|(key, value)| (key.as_str(), value));
-        let quoted = |value: &str| value.replace('\\', r"\\").replace('"', "\\\"").replace('$', r"\$");
         let lines = extensions.chain(values).filter(|(key, _)| is_wanted(key));
-        lines.map(|(key, value)| format!("{key}=\"{}\"\n", quoted(value))).collect()
+        lines.map(|(key, value)| format!("{key}={}\n", IniValue::Text(value.clone()).quoted())).collect()
     }
 
     /// A PHP that compiles files as the program will.

@@ -53,6 +53,13 @@ pub enum IniValue {
     Text(String),
 }
 
+impl IniValue {
+    /// As it is written in php.ini, or after `php -d`.
+    pub fn quoted(&self) -> String {
+        format!("\"{}\"", self.to_string().replace('\\', r"\\").replace('"', "\\\"").replace('$', r"\$"))
+    }
+}
+
 /// As PHP stores the setting.
 impl fmt::Display for IniValue {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,63 +1,60 @@
 //! Starts projects from the embedded templates, or from a package.
 
 mod from_package;
+mod template;
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use php_aot_dependencies::manifest_remarks;
 use php_aot_manifest::{Document, Format, Project, TOML_FILE};
-use php_aot_support::{Failure, files, variable};
-use toml_edit::{DocumentMut, value};
+use php_aot_support::{Failure, Reporter, files, variable};
 
 pub use from_package::FromPackage;
 
+use crate::template::{Entries, Entry};
+
+/// Where there are both, the first names the dependencies.
+const MANIFESTS: [(&str, Format); 2] = [("composer.json", Format::Json), (TOML_FILE, Format::Toml)];
 /// The manifest's first line points editors here.
 const SCHEMA_FILE: &str = ".php-aot/schema.json";
 const IGNORED: [&str; 3] = ["/target/", "/vendor/", "/auth.json"];
 
-pub struct Template {
-    pub name: &'static str,
-    manifest: &'static str,
-    files: &'static [(&'static str, &'static str)],
-}
-
-pub const TEMPLATES: &[Template] = &[Template {
-    name: "app",
-    manifest: include_str!("../../../templates/app/php-aot.toml"),
-    files: &[("src/main.php", include_str!("../../../templates/app/src/main.php"))],
-}];
-
 pub struct Scaffold<'a> {
-    pub template: &'a Template,
+    /// The name of a built-in one, a folder or a git URL.
+    pub template: &'a str,
     /// As `vendor/project`, or just `project`. The default is the folder's name.
     pub name: Option<&'a str>,
     pub description: Option<&'a str>,
     pub license: Option<&'a str>,
     /// Whether to make a git repository, unless the folder is inside one.
     pub with_git: bool,
+    pub reporter: &'a dyn Reporter,
 }
 
 impl Scaffold<'_> {
     /// Makes the absolute `folder` a project, and gives the package's name. Files that are there stay.
-    pub fn create(&self, folder: &Path) -> Result<String> {
-        for manifest in [TOML_FILE, "composer.json"] {
+    /// A template's path starts at `cwd`.
+    pub fn create(&self, cwd: &Path, folder: &Path) -> Result<String> {
+        for (manifest, _) in MANIFESTS {
             let failure = Failure::new(format!("{} already has a {manifest}", folder.display()));
             ensure!(!folder.join(manifest).exists(), failure.with_hint("it is ready for `php-aot install`"));
         }
         let name = self.package_name(folder);
-        let manifest = self.manifest(&name)?;
-        let document =
-            Document { path: folder.join(TOML_FILE), format: Format::Toml, text: manifest.clone() };
-        let remarks = manifest_remarks(&Project::with_document(folder, document)?.manifest);
+        let mut entries = template::load(self.template, &name, cwd, self.reporter)?;
+        let has_toml = entries.contains_key(Path::new(TOML_FILE));
+        let manifest = self.take_manifest(&mut entries, folder, &name)?;
+        let remarks = manifest_remarks(&Project::with_document(folder, manifest.clone())?.manifest);
         if let Some(on_name) = remarks.into_iter().find(|remark| remark.text.contains(&name)) {
             bail!(on_name.text);
         }
 
-        for (path, content) in self.template.files.iter().filter(|(path, _)| !folder.join(path).exists()) {
-            files::write(&folder.join(path), content)?;
+        for (path, entry) in entries.iter().filter(|(path, _)| !folder.join(path).exists()) {
+            entry.write(&folder.join(path))?;
         }
-        files::write(&folder.join(SCHEMA_FILE), php_aot_manifest::schema())?;
+        if has_toml {
+            files::write(&folder.join(SCHEMA_FILE), php_aot_manifest::schema())?;
+        }
         if self.with_git {
             if git2::Repository::discover(folder).is_err() {
                 git2::Repository::init(folder)?;
@@ -65,7 +62,7 @@ impl Scaffold<'_> {
             extend_ignore_file(&folder.join(".gitignore"))?;
         }
         // The manifest comes last: until it is there, a run that was cut short can be repeated.
-        files::write(&folder.join(TOML_FILE), manifest)?;
+        files::write(&manifest.path, manifest.text)?;
         Ok(name)
     }
 
@@ -79,16 +76,25 @@ impl Scaffold<'_> {
         format!("{}/{project}", slug(&vendor.unwrap_or_default()))
     }
 
-    fn manifest(&self, name: &str) -> Result<String> {
-        let mut manifest: DocumentMut = self.template.manifest.parse()?;
+    /// The file that names the dependencies, with the new project's facts in it.
+    fn take_manifest(&self, entries: &mut Entries, folder: &Path, name: &str) -> Result<Document> {
+        let found = MANIFESTS
+            .into_iter()
+            .find_map(|(file, format)| Some((file, format, entries.remove(Path::new(file))?)));
+        let Some((file, format, Entry::File { content, .. })) = found else {
+            bail!("the template {} has no {TOML_FILE} or composer.json", self.template);
+        };
+        let text =
+            String::from_utf8(content).with_context(|| format!("the template's {file} is not UTF-8"))?;
+        let mut manifest = Document { path: folder.join(file), format, text };
         for (key, text) in
             [("name", Some(name)), ("description", self.description), ("license", self.license)]
         {
             if let Some(text) = text {
-                manifest["package"][key] = value(text);
+                manifest.set(&[key], text.into())?;
             }
         }
-        Ok(manifest.to_string())
+        Ok(manifest)
     }
 }
 

@@ -3,6 +3,8 @@
 mod checking;
 mod formatting;
 mod hiding;
+mod templates;
+mod testing;
 
 use crate::support::Folder;
 

@@ -13,8 +13,8 @@ fn a_new_project_installs_and_runs() {
     assert!(project.has("My App/.git") && project.json("My App/.php-aot/schema.json").is_object());
     project.tool("install -d").arg("My App").succeeds();
     assert_eq!(project.command("php").arg("My App/src/main.php").succeeds().stdout, "Hello, world!\n");
-    let untracked = "?? .gitignore\n?? .php-aot/\n?? composer.lock\n?? php-aot.toml\n?? src/";
-    assert_eq!(project.git("My App", "status --porcelain"), untracked);
+    let untracked = ".gitignore .php-aot/ .vscode/ README.md composer.lock php-aot.toml src/ tests/";
+    assert_eq!(project.git("My App", "status --porcelain").replace("?? ", "").replace('\n', " "), untracked);
 }
 
 #[test]

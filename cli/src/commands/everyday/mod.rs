@@ -3,6 +3,7 @@
 mod check;
 mod findings;
 mod fmt;
+mod test;
 
 use std::process::ExitCode;
 
@@ -18,12 +19,16 @@ pub enum Command {
     /// Format the project's PHP files
     #[command(after_help = "Example:\n  php-aot fmt --check src")]
     Fmt(fmt::Arguments),
+    /// Build the project's tests, and run them
+    #[command(after_help = "Example:\n  php-aot test Greeter --junit target/junit.xml -- --stop-on-failure")]
+    Test(test::Arguments),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
             Self::Check(arguments) => arguments.run(context)?,
+            Self::Test(arguments) => arguments.run(context)?,
             Self::Fmt(arguments) => arguments.run(context)?,
         }
         Ok(ExitCode::SUCCESS)

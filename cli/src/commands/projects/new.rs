@@ -3,17 +3,16 @@
 use std::path::Path;
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use php_aot_scaffold::{Scaffold, TEMPLATES, Template, check_vacant};
+use php_aot_scaffold::{Scaffold, check_vacant};
 use php_aot_support::{Reporter, files};
 
 use crate::commands::Context;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The kind of project
-    #[arg(long, default_value = "app", value_parser = templates())]
-    template: &'static Template,
+    /// The kind of project: app, lib or console, or a folder or git URL to copy
+    #[arg(long, default_value = "app")]
+    template: String,
     /// The package's name, as vendor/project [default: from the user's and the folder's names]
     #[arg(long)]
     name: Option<String>,
@@ -28,11 +27,6 @@ pub struct Options {
     vcs: String,
 }
 
-fn templates() -> impl TypedValueParser<Value = &'static Template> {
-    PossibleValuesParser::new(TEMPLATES.iter().map(|template| template.name))
-        .map(|name| TEMPLATES.iter().find(|template| template.name == name).expect("clap has checked it"))
-}
-
 impl Options {
     pub fn create(&self, context: &Context, folder: &Path) -> Result<()> {
         check_vacant(folder)?;
@@ -41,13 +35,14 @@ impl Options {
 
     pub fn adopt(&self, context: &Context, folder: &Path) -> Result<()> {
         let scaffold = Scaffold {
-            template: self.template,
+            template: &self.template,
             name: self.name.as_deref(),
             description: self.description.as_deref(),
             license: self.license.as_deref(),
             with_git: self.vcs == "git",
+            reporter: context.shell,
         };
-        let name = scaffold.create(&files::normalize(&context.cwd.join(folder)))?;
+        let name = scaffold.create(&context.cwd, &files::normalize(&context.cwd.join(folder)))?;
         context.shell.status("Created", &format!("{name} in {}", folder.display()));
         Ok(())
     }
