@@ -74,11 +74,12 @@ fn surroundings(project: &Project) -> Surroundings {
     let mut usable =
         manifest.package.require.keys().chain(manifest.package.require_dev.keys()).chain(suggested);
     let kind = manifest.composer.get("type").and_then(|kind| kind.as_str());
-    let is_library =
-        manifest.package.name.is_some() && kind != Some("project") && project.programs().is_empty();
+    let is_library = manifest.package.name.is_some() && kind != Some("project");
     Surroundings {
         has_optional_packages: usable.any(|name| name.contains('/') && !vendor.join(name).exists()),
         is_library,
-        may_be_in_framework: is_library && manifest.package.require.keys().any(|name| name.contains('/')),
+        may_be_in_framework: is_library
+            && project.programs().is_empty()
+            && manifest.package.require.keys().any(|name| name.contains('/')),
     }
 }

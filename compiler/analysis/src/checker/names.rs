@@ -33,9 +33,9 @@ impl From<Unknown<'_>> for Finding {
 
 /// Whether `near` is so like `name` that a slip is the only likely reason.
 pub fn is_slip(name: &str, near: Option<&str>) -> bool {
-    let name = split_name(name).1;
+    let name = bare_name(name);
     near.is_some_and(|near| {
-        name.len() >= SHORTEST_TELLING_NAME && name.len().abs_diff(split_name(near).1.len()) <= 1
+        name.len() >= SHORTEST_TELLING_NAME && strsim::osa_distance(&name, &bare_name(near)) <= 1
     })
 }
 
