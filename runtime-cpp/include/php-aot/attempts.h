@@ -187,7 +187,11 @@ FAST_PATH Slot& property_in(Value object, PropertySite where, Site* facts) {
 
 FAST_PATH Value read_property(Value object, Value, PropertySite where, uint32_t expected) {
     Site* facts = facts_of(object, where);
-    return EXPECTED(facts) ? check(property_in(object, where, facts), expected) : undefined;
+    if (UNEXPECTED(!facts)) return undefined;
+    Value stored = property_in(object, where, facts);
+    // An array is left in a reference once it has been passed to such as `array_pop`.
+    if (expected & may_be_array) return EXPECTED(is_type(stored, expected)) ? stored : check(referent(stored), expected);
+    return check(stored, expected);
 }
 
 FAST_PATH Value property_place(Value place, Value, PropertySite where, Purpose purpose) {

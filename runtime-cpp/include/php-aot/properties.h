@@ -98,7 +98,10 @@ FAST_PATH Value peek_property(Value object, Value name, PropertySite site) {
 // Whether writing to what the property holds can leave its declared type out of account.
 FAST_PATH bool can_write_into(Value property, uint32_t accepted, Purpose purpose) {
     if (purpose == Purpose::property) return tag(property) == IS_OBJECT;
-    return purpose == Purpose::element && tag(property) == IS_ARRAY && (accepted & is_writable);
+    // Such as `array_pop($this->list)` leaves the property a reference for good.
+    if (purpose == Purpose::reference) return is_reference(property) && (accepted & is_writable);
+    bool is_array = EXPECTED(tag(property) == IS_ARRAY) || tag(referent(property)) == IS_ARRAY;
+    return purpose == Purpose::element && is_array && (accepted & is_writable);
 }
 
 Value property_place_slowly(Value place, Value name, PropertySite site, Mode mode, Purpose purpose);

@@ -85,6 +85,8 @@ FAST_PATH bool is_reference(Value value) { return value.type == IS_REFERENCE_EX;
 
 FAST_PATH bool is_type(Value value, uint32_t tags) {
     if (__builtin_constant_p(tags)) {
+        if (tags == may_be_mixed) return tag(value) - IS_NULL <= IS_RESOURCE - IS_NULL;
+        if (tags == (may_be_int | may_be_float)) return value.type - IS_LONG <= IS_DOUBLE - IS_LONG;
         if (tags == may_be_mixed - may_be_null) return tag(value) - IS_FALSE <= IS_RESOURCE - IS_FALSE;
         if (tags <= may_be_float && __builtin_popcount(tags) == 1) return value.type == uint32_t(__builtin_ctz(tags));
         if (__builtin_popcount(tags) == 1) return tag(value) == uint32_t(__builtin_ctz(tags));

@@ -50,6 +50,14 @@ Slot* existing_element_for_writing(Value place, Value key_value) {
     return element;
 }
 
+// For writing. Null unless the place holds a string that nothing shares, and that has this offset.
+char* own_byte(Value place, Value key) {
+    Value text = place.type == IS_INDIRECT ? referent(*place.target) : undefined;
+    if (text.type != IS_STRING_EX || text.counted->gc.refcount != 1) return nullptr;
+    zend_string_forget_hash_val(text.string);
+    return byte_at(text, key);
+}
+
 // The VM would look up the name of an undefined variable in order to warn, which has been done.
 Value defined(Value place) {
     if (place.type == IS_INDIRECT && !*place.target) place.target->type = IS_NULL;
@@ -159,6 +167,11 @@ Value element_place_slowly(Value place, Value key, Mode mode, Purpose purpose) {
 }
 
 Value assign_element_slowly(Value place, Value key, Value value, bool is_wanted) {
+    if (char* byte = own_byte(place, key); byte && tag(value) == IS_STRING && ZSTR_LEN(value.string) == 1) {
+        *byte = *ZSTR_VAL(value.string);
+        release(value);
+        return byte_as_string(*byte);
+    }
     Slot* element = element_for_writing(place, key);
     if (element && is_reference(*element))
         element = ZEND_REF_HAS_TYPE_SOURCES(element->reference) ? nullptr : &slot_at(&element->reference->val);

@@ -103,6 +103,12 @@ Value pop(Value reference) {
     return unwrapped(slot_at(list->arPacked + list->nNumUsed));
 }
 
+Value push(Value reference, Value element) {
+    if (!has_room_at_end(referent(reference))) return undefined;
+    array_push(referent(reference), copy(element));
+    return size(referent(reference));
+}
+
 constexpr uint32_t text = may_be_string, number = may_be_int, array = may_be_array, any = may_be_mixed;
 
 template <bool at_start, bool at_end>
@@ -113,6 +119,7 @@ constexpr std::pair<Text, Entry> entries[] = {
     {"array_key_exists", when<has_key, text | number, array>},
     {"array_map", enter_array_map},
     {"array_pop", when<pop, may_be_reference>},
+    {"array_push", when<push, may_be_reference, any>},
     {"array_reduce", enter_array_reduce},
     {"count", when<size, array>},
     {"get_class", when<class_name, may_be_object>},

@@ -65,6 +65,9 @@ Value concat(Value left, Value right) {
 }
 
 Value compare_slowly(Comparison comparison, Value left, Value right) {
+    // An enum's case is equal to itself, and neither less nor equal to anything else.
+    if (tag(left) == IS_OBJECT && tag(right) == IS_OBJECT && (left.object->ce->ce_flags & ZEND_ACC_ENUM))
+        return boolean(holds(comparison, int(left.object != right.object), 0));
     // NAN is neither less nor equal, which a three-way result cannot say.
     if (is_number(left) && is_number(right)) return boolean(holds(comparison, to_float(left).dval, to_float(right).dval));
     if (tag(left) == IS_STRING && tag(right) == IS_STRING) {
@@ -87,7 +90,11 @@ bool identical_slowly(Value left, Value right) {
     return tag(left) == IS_OBJECT ? left.object == right.object : zend_is_identical(zval_at(left), zval_at(right));
 }
 
-bool truthy_slowly(Value value) { return i_zend_is_true(zval_at(value)); }
+bool truthy_slowly(Value value) {
+    if (tag(value) == IS_OBJECT && value.object->handlers == &std_object_handlers) return true;
+    if (tag(value) == IS_ARRAY) return value.array->nNumOfElements;
+    return value.type == IS_LONG ? value.lval : i_zend_is_true(zval_at(value));
+}
 
 Value to_int_slowly(Value value) {
     Value number = read_digits(value);

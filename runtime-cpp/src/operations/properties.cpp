@@ -150,11 +150,9 @@ Value read_property_slowly(Value object, Value name, PropertySite site, Mode mod
 Value property_place_slowly(Value place, Value name, PropertySite site, Mode mode, Purpose purpose) {
     Value object = object_at(place);
     auto [stored, facts] = find(object, name, site);
-    // Such as `end($this->list)` leaves the property a reference for good.
-    bool stays_reference = stored && is_reference(*stored) && facts->assignable &&
-                           (purpose == Purpose::reference || can_write_into(referent(*stored), facts->assignable, purpose));
     if (stored && *stored &&
-        (stays_reference || can_write_into(*stored, facts->assignable, purpose) ||
+        (can_write_into(*stored, facts->assignable, purpose) ||
+         (facts->assignable && can_write_into(referent(*stored), facts->assignable, purpose)) ||
          !zend_get_typed_property_info_for_slot(object.object, zval_at(*stored)))) {
         return address(*stored);
     }

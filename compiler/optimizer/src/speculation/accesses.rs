@@ -39,7 +39,10 @@ impl Rewriter<'_> {
             self.define(result, attempt::ELEMENT_PLACE, &operands[..2], Type::ADDRESS);
         } else if is(&[h::ASSIGN_ELEMENT]) {
             let appends = self.general.ty(operands[1]) == Type::UNDEFINED;
-            let fits = self.likely(operands[0]).may_be(Type::ARRAY)
+            // Writing an element makes the guess an array, even if it was a string.
+            let container = self.likely(operands[0]);
+            let fits = container.may_be(Type::ARRAY)
+                && (container == Type::ANY || !container.may_be(Type::STRING))
                 && (appends || self.replaces_quietly(operands[2]));
             let place = fits.then(|| self.value(attempt::ELEMENT_TO_FILL, &operands[..2], Type::ADDRESS))?;
             self.assign(instruction, attempt::FILL, place);

@@ -10,6 +10,7 @@ mod guesses;
 mod numbers;
 mod optimistic;
 mod peeling;
+mod reuse;
 mod rewriter;
 mod shortcut;
 
