@@ -74,8 +74,11 @@ impl Context<'_> {
 
     /// The project, which may be absent if the command was given `paths` to work on.
     pub fn project_for(&self, paths: &[PathBuf]) -> Result<Option<Project>> {
-        let is_needed = paths.is_empty() || Project::find_root(&self.cwd)?.is_some();
-        is_needed.then(|| self.project()).transpose()
+        if paths.is_empty() { self.project().map(Some) } else { self.project_if_any() }
+    }
+
+    pub fn project_if_any(&self) -> Result<Option<Project>> {
+        Project::find_root(&self.cwd)?.map(|_| self.project()).transpose()
     }
 
     /// As [`Self::project`], after waiting for other runs in it, which may change its manifest.

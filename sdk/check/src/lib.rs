@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use php_aot_analysis::{Declarations, Surroundings, Symbols};
-use php_aot_diagnostics::Severity;
+use php_aot_diagnostics::{Diagnostic, Severity};
 use php_aot_manifest::Project;
 use php_aot_sources::Source;
 use php_aot_support::Reporter;
@@ -20,8 +20,16 @@ pub struct Checked {
     pub findings: Vec<Finding>,
 }
 
+/// Finds more in the text of a file that PHP accepts.
+pub type Inspection<'a> = &'a (dyn Fn(&[u8]) -> Vec<Finding> + Sync);
+
 /// `files` are real paths. The result has those with findings, in the same order.
-pub fn check(project: Option<&Project>, files: &[PathBuf], reporter: &dyn Reporter) -> Result<Vec<Checked>> {
+pub fn check(
+    project: Option<&Project>,
+    files: &[PathBuf],
+    more: Inspection,
+    reporter: &dyn Reporter,
+) -> Result<Vec<Checked>> {
     let cache = Cache::of_user()?;
     let php = Interpreter::find(project.and_then(|project| project.manifest.runtime.php.as_deref()))?;
     if let Some(wanted) = php.stands_in_for {
@@ -38,29 +46,33 @@ pub fn check(project: Option<&Project>, files: &[PathBuf], reporter: &dyn Report
         project.map_or(Surroundings { has_optional_packages: true, ..Surroundings::default() }, surroundings);
 
     let checked = php_aot_sources::map(files, |source| {
-        let tree = php_aot_syntax::parse(&source.text);
-        let mut findings = match (&tree, php.stands_in_for) {
-            (_, None) => zend::problems(&php, &cache, &source.text)?,
-            (Ok(_), Some(_)) => Vec::new(),
-            (Err(errors), Some(_)) => vec![Finding { code: "syntax", diagnostic: errors[0].clone() }],
+        let tree = php_aot_syntax::parse(&source.text).map_err(|mut errors| errors.swap_remove(0));
+        let mut findings = match php.stands_in_for {
+            None => zend::problems(&php, &cache, &source.text)?,
+            Some(_) => Vec::from_iter(
+                tree.as_ref().err().cloned().map(|diagnostic| Finding { code: "syntax", diagnostic }),
+            ),
         };
-        let is_valid = findings.iter().all(|finding| finding.diagnostic.severity != Severity::Error);
-        match tree {
-            Ok(tree) if is_valid => findings.extend(php_aot_analysis::check(&tree, &symbols, surroundings)),
-            Err(mut errors) if is_valid => {
-                let mut diagnostic =
-                    errors.swap_remove(0).with_help("PHP accepts this file, but it is not checked further");
-                diagnostic.severity = Severity::Warning;
-                findings.push(Finding { code: "syntax", diagnostic });
+        if findings.iter().all(|finding| finding.diagnostic.severity != Severity::Error) {
+            let mut analysed =
+                tree.map_or_else(unreadable, |tree| php_aot_analysis::check(&tree, &symbols, surroundings));
+            if php.stands_in_for.is_some() {
+                analysed.iter_mut().for_each(|finding| finding.diagnostic.severity = Severity::Warning);
             }
-            _ => {}
-        }
-        if php.stands_in_for.is_some() && is_valid {
-            findings.iter_mut().for_each(|finding| finding.diagnostic.severity = Severity::Warning);
+            findings.extend(analysed.into_iter().chain(more(&source.text)));
+            findings.sort_by_key(|finding| finding.diagnostic.span);
         }
         Ok((!findings.is_empty()).then_some(Checked { source, findings }))
     })?;
     Ok(checked.into_iter().flatten().collect())
+}
+
+fn unreadable(error: Diagnostic) -> Vec<Finding> {
+    let warning = Diagnostic { severity: Severity::Warning, ..error };
+    vec![Finding {
+        code: "syntax",
+        diagnostic: warning.with_help("PHP accepts this file, but it is not checked further"),
+    }]
 }
 
 fn surroundings(project: &Project) -> Surroundings {

@@ -20,7 +20,7 @@ pub use config::{Config, composer_home};
 pub use document::{Document, Format, MAX_MANIFEST_BYTES};
 pub use project::{Manifest, Project};
 pub use settings::{Build, Embed, IniValue, Profiles, Program, ReleaseProfile, Runtime};
-pub use tools::{Checking, Formatting, Style};
+pub use tools::{Checking, Formatting, Level, Linting, Style};
 
 /// A JSON object that keeps its keys in order.
 pub type Object = serde_json::Map<String, serde_json::Value>;

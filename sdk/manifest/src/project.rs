@@ -8,8 +8,8 @@ use php_aot_support::{Failure, SourceProblem, nearest, variable};
 
 use crate::toml::{self, TomlManifest};
 use crate::{
-    Build, Checking, Config, Description, Document, Embed, Format, Formatting, Object, Profiles, Program,
-    Runtime, TOML_FILE, check,
+    Build, Checking, Config, Description, Document, Embed, Format, Formatting, Linting, Object, Profiles,
+    Program, Runtime, TOML_FILE, check,
 };
 
 #[derive(Clone, Debug)]
@@ -35,6 +35,7 @@ pub struct Manifest {
     pub profile: Profiles,
     pub fmt: Formatting,
     pub check: Checking,
+    pub lint: Linting,
     pub warnings: Vec<SourceProblem>,
 }
 
@@ -115,7 +116,7 @@ impl Project {
         let package: Description = document.interpret(&composer, |path| document.format.place(path))?;
         let warnings = check::description(&document, &composer, &package)?;
         let config = Config::of_user()?.overlaid(&package.config);
-        let TomlManifest { bin: bins, runtime, embed, build, profile, fmt, check, .. } = settings;
+        let TomlManifest { bin: bins, runtime, embed, build, profile, fmt, check, lint, .. } = settings;
         let manifest = Manifest {
             document,
             composer,
@@ -127,6 +128,7 @@ impl Project {
             profile,
             fmt,
             check,
+            lint,
             warnings,
         };
         Ok(Self { root: root.to_owned(), manifest, config })

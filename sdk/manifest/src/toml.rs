@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{
-    Autoload, Build, Checking, Embed, Formatting, Links, Object, OneOrMany, Profiles, Program, Runtime,
+    Autoload, Build, Checking, Embed, Formatting, Links, Linting, Object, OneOrMany, Profiles, Program,
+    Runtime,
 };
 
 /// The manifest of a php-aot project.
@@ -58,6 +59,8 @@ pub(crate) struct TomlManifest {
     pub fmt: Formatting,
     /// What `php-aot check` looks at.
     pub check: Checking,
+    /// What `php-aot lint` warns of.
+    pub lint: Linting,
 }
 
 /// What the project is. Apart from `php-aot-version`, the keys are Composer's.
@@ -108,7 +111,8 @@ struct TomlPackage {
 const RENAMED: [(&str, &str); 2] = [("dependencies", "require"), ("dev-dependencies", "require-dev")];
 
 /// Tables that say how to build, and may stand beside a `composer.json`.
-pub(crate) const BUILD_TABLES: &[&str] = &["bin", "runtime", "embed", "build", "profile", "fmt", "check"];
+pub(crate) const BUILD_TABLES: &[&str] =
+    &["bin", "runtime", "embed", "build", "profile", "fmt", "check", "lint"];
 pub(crate) const TOOL_VERSION_KEY: &str = "php-aot-version";
 
 /// Keys of `composer.json` that are tables of their own; the others are in `[package]`.

@@ -1,5 +1,6 @@
 //! The settings of the everyday commands, which only `php-aot.toml` can hold.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
 use schemars::JsonSchema;
@@ -11,6 +12,25 @@ use serde::Deserialize;
 pub struct Checking {
     /// Patterns, as in .gitignore, of files not to check. What they declare is still known.
     pub exclude: Vec<String>,
+}
+
+/// What `php-aot lint` warns of.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Linting {
+    /// The level of each rule that `php-aot lint --list` names: "allow", "warn" or "deny".
+    pub rules: BTreeMap<String, Level>,
+    /// Patterns, as in .gitignore, of files not to lint, beyond those that are not checked.
+    pub exclude: Vec<String>,
+}
+
+/// Whether a rule is off, warns, or fails the command.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Allow,
+    Warn,
+    Deny,
 }
 
 /// How `php-aot fmt` lays code out.

@@ -3,6 +3,7 @@
 mod checking;
 mod formatting;
 mod hiding;
+mod linting;
 mod templates;
 mod testing;
 

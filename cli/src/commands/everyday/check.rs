@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use php_aot_check::Inspection;
 use php_aot_manifest::Project;
 use php_aot_scripts::NeedsComposer;
 use php_aot_sources::Selection;
@@ -10,9 +11,10 @@ use super::findings::FindingOptions;
 use crate::commands::Context;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Arguments {
     /// Files and folders [default: the project, without vendor/]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     #[command(flatten)]
     findings: FindingOptions,
 }
@@ -21,12 +23,25 @@ impl Arguments {
     pub fn run(self, context: &Context) -> Result<()> {
         let project = context.project_for(&self.paths)?;
         let project = project.as_ref();
-        let exclude = project.map_or(&[][..], |project| &project.manifest.check.exclude);
-        let files = Selection { project, paths: &self.paths, exclude }.files()?;
+        let files = Selection { project, paths: &self.paths, exclude: excluded(project) }.files()?;
+        self.report(context, project, &files, &|_| Vec::new())
+    }
+
+    pub fn report(
+        &self,
+        context: &Context,
+        project: Option<&Project>,
+        files: &[PathBuf],
+        more: Inspection,
+    ) -> Result<()> {
         project.map_or(Ok(()), |project| try_to_install(context, project))?;
-        let checked = php_aot_check::check(project, &files, context.shell)?;
+        let checked = php_aot_check::check(project, files, more, context.shell)?;
         self.findings.show(context, &checked, files.len())
     }
+}
+
+pub fn excluded(project: Option<&Project>) -> &[String] {
+    project.map_or(&[], |project| &project.manifest.check.exclude)
 }
 
 /// Most of a check can be made without the dependencies.

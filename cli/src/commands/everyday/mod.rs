@@ -3,6 +3,7 @@
 mod check;
 mod findings;
 mod fmt;
+mod lint;
 mod test;
 
 use std::process::ExitCode;
@@ -16,6 +17,9 @@ pub enum Command {
     /// Find what is sure to go wrong, without building
     #[command(after_help = "Example:\n  php-aot check --message-format json")]
     Check(check::Arguments),
+    /// Check, and warn of doubtful code too
+    #[command(after_help = "Example:\n  php-aot lint --fix")]
+    Lint(lint::Arguments),
     /// Format the project's PHP files
     #[command(after_help = "Example:\n  php-aot fmt --check src")]
     Fmt(fmt::Arguments),
@@ -29,6 +33,7 @@ impl Command {
         match self {
             Self::Check(arguments) => arguments.run(context)?,
             Self::Test(arguments) => arguments.run(context)?,
+            Self::Lint(arguments) => arguments.run(context)?,
             Self::Fmt(arguments) => arguments.run(context)?,
         }
         Ok(ExitCode::SUCCESS)
