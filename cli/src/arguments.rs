@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
+use crate::manual::add_examples;
 use crate::shell::OutputOptions;
 
 #[derive(Parser)]
@@ -49,7 +50,13 @@ enum Words {
 impl Arguments {
     /// Exits if the command line is wrong.
     pub fn read(started_in: &Path) -> Self {
-        Self::of_hiding_script(started_in).unwrap_or_else(Self::parse)
+        let parse =
+            || Self::from_arg_matches(&Self::described().get_matches()).unwrap_or_else(|error| error.exit());
+        Self::of_hiding_script(started_in).unwrap_or_else(parse)
+    }
+
+    pub fn described() -> clap::Command {
+        add_examples(Self::command())
     }
 
     fn of_hiding_script(started_in: &Path) -> Option<Self> {

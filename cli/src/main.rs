@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod hand_over;
+mod manual;
 mod shell;
 
 use std::path::Path;

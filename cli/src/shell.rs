@@ -52,6 +52,19 @@ impl Shell {
         Self { quiet: options.quiet, verbose: options.verbose > 0, bars: draws.then(MultiProgress::new) }
     }
 
+    /// The flags that make another php-aot talk as this one does.
+    pub fn flags(&self) -> impl Iterator<Item = &'static str> {
+        let colour = ColorChoice::global();
+        let flags = [
+            (self.quiet, "--quiet"),
+            (self.verbose, "--verbose"),
+            (colour == ColorChoice::Always, "--ansi"),
+            (colour == ColorChoice::Never, "--no-ansi"),
+            (self.bars.is_none(), "--no-progress"),
+        ];
+        flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag))
+    }
+
     pub fn is_quiet(&self) -> bool {
         self.quiet
     }

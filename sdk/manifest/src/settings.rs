@@ -43,6 +43,13 @@ pub struct Runtime {
     pub ini_from_environment: bool,
 }
 
+impl Runtime {
+    /// The settings as `php -d` takes them.
+    pub fn ini_lines(&self) -> impl Iterator<Item = String> {
+        self.ini.iter().map(|(key, value)| format!("{key}={}", value.quoted()))
+    }
+}
+
 /// The value of a php.ini setting.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a string, number or boolean; quote a key that has a dot in it")]

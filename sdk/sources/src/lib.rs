@@ -1,5 +1,7 @@
 //! Finds a project's own PHP files, and works on them in parallel.
 
+mod watcher;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +12,8 @@ use php_aot_diagnostics::Diagnostic;
 use php_aot_manifest::Project;
 use php_aot_support::{Failure, SourceProblem};
 use rayon::prelude::*;
+
+pub use watcher::Watcher;
 
 pub struct Source {
     pub path: PathBuf,

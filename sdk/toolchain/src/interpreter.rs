@@ -29,6 +29,14 @@ impl Interpreter {
         Ok(Self { path, stands_in_for: wanted.filter(differs) })
     }
 
+    /// As [`Self::find`], where no other version will do.
+    pub fn exactly(pinned: Option<&str>) -> Result<Self> {
+        let php = Self::find(pinned)?;
+        let Some(wanted) = php.stands_in_for else { return Ok(php) };
+        let failure = Failure::new(format!("there is no php{wanted} on PATH"));
+        Err(failure.with_hint(format!("on Debian or Ubuntu: apt install php{wanted}-cli")).into())
+    }
+
     /// Each of `settings` is `key=value`.
     pub fn command(&self, settings: impl IntoIterator<Item = impl AsRef<str>>) -> Command {
         let mut command = Command::new(&self.path);

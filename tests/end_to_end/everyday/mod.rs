@@ -1,11 +1,14 @@
 //! The commands that work on a project's own code.
 
+mod benchmarks;
 mod checking;
 mod formatting;
 mod hiding;
 mod linting;
+mod manual;
 mod templates;
 mod testing;
+mod watching;
 
 use crate::support::Folder;
 

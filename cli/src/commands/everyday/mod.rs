@@ -1,31 +1,39 @@
-//! The commands that work on a project's own code. A script of the same name hides each of them.
+//! The commands of everyday work on code. A script of the same name hides each of them.
 
+mod bench;
 mod check;
 mod findings;
 mod fmt;
 mod lint;
 mod test;
+mod watch;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 
 use super::Context;
+use crate::Arguments;
+use crate::manual::{completions, man_page};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Find what is sure to go wrong, without building
-    #[command(after_help = "Example:\n  php-aot check --message-format json")]
     Check(check::Arguments),
     /// Check, and warn of doubtful code too
-    #[command(after_help = "Example:\n  php-aot lint --fix")]
     Lint(lint::Arguments),
     /// Format the project's PHP files
-    #[command(after_help = "Example:\n  php-aot fmt --check src")]
     Fmt(fmt::Arguments),
     /// Build the project's tests, and run them
-    #[command(after_help = "Example:\n  php-aot test Greeter --junit target/junit.xml -- --stop-on-failure")]
     Test(test::Arguments),
+    /// Time the scripts in benches/ natively, under php and under its JIT
+    Bench(bench::Arguments),
+    /// Repeat a command whenever a PHP file or the manifest changes
+    Watch(watch::Arguments),
+    /// Print a shell's completions for php-aot
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
 }
 
 impl Command {
@@ -35,6 +43,10 @@ impl Command {
             Self::Test(arguments) => arguments.run(context)?,
             Self::Lint(arguments) => arguments.run(context)?,
             Self::Fmt(arguments) => arguments.run(context)?,
+            Self::Bench(arguments) => arguments.run(context)?,
+            Self::Watch(arguments) => arguments.run(context)?,
+            Self::Completions { shell } => context.shell.print(completions(shell, Arguments::described())),
+            Self::Man => context.shell.print(String::from_utf8(man_page(&Arguments::described())?)?),
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use php_aot_build::Request;
 use php_aot_manifest::Project;
-use php_aot_support::{Failure, Reporter, files};
+use php_aot_support::{Reporter, files};
 use php_aot_test::{Launcher, Options, Scripts, Suite, under_test};
 use php_aot_toolchain::Interpreter;
 
@@ -57,16 +57,9 @@ impl Arguments {
 
 fn interpreted(project: &Project, entry: PathBuf) -> Result<impl Fn() -> Command> {
     let runtime = &project.manifest.runtime;
-    let php = Interpreter::find(runtime.php.as_deref())?;
-    if let Some(wanted) = php.stands_in_for {
-        bail!(
-            Failure::new(format!("there is no php{wanted} on PATH"))
-                .with_hint("install it, or leave out --interpreted")
-        );
-    }
+    let php = Interpreter::exactly(runtime.php.as_deref())?;
     Ok(move || {
-        let mut command =
-            php.command(runtime.ini.iter().map(|(key, value)| format!("{key}={}", value.quoted())));
+        let mut command = php.command(runtime.ini_lines());
         command.arg(&entry);
         command
     })

@@ -17,7 +17,6 @@ use super::Context;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Start a project in a new folder
-    #[command(after_help = "Example:\n  php-aot new greeter --template console")]
     New {
         folder: PathBuf,
         #[command(flatten)]
