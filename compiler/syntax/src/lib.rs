@@ -5,6 +5,7 @@
 
 pub mod ast;
 mod convert;
+mod depth;
 mod literal;
 mod respell;
 pub mod walk;
@@ -19,6 +20,11 @@ use mago_syntax::settings::{LexerSettings, ParserSettings};
 use mago_syntax::token::TokenKind;
 use mago_syntax_core::input::Input;
 use php_aot_diagnostics::{Diagnostic, Span};
+
+pub use depth::deeper_than;
+
+/// How deep an expression may be for mago's formatter and linter, which need quadratic time or a huge stack.
+pub const MAX_TOOL_DEPTH: usize = 1000;
 
 /// How deep brackets, blocks and right-nested operators may go. The limit is mago's.
 pub const MAX_NESTING: usize = 512;

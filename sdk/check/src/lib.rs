@@ -15,6 +15,10 @@ use php_aot_toolchain::{Cache, Interpreter, Key};
 
 pub use php_aot_analysis::Finding;
 
+/// Of a lone script, which may include anything, and of a dependency, which has optional packages of its own.
+const UNKNOWN: Surroundings =
+    Surroundings { has_optional_packages: true, is_library: true, may_be_in_framework: true };
+
 pub struct Checked {
     pub source: Source,
     pub findings: Vec<Finding>,
@@ -41,11 +45,12 @@ pub fn check(
         project.map(|it| index::declarations(index::other_files(it, files), &Key::of(&it.root), &cache));
     let others: Vec<Declarations> = others.transpose()?.unwrap_or_default();
     let symbols = Symbols::new([&builtins].into_iter().chain(&own).chain(&others));
-    // A lone script may include anything.
-    let surroundings =
-        project.map_or(Surroundings { has_optional_packages: true, ..Surroundings::default() }, surroundings);
+    let own_surroundings = project.map_or(UNKNOWN, surroundings);
+    let vendor = project.map(Project::vendor_dir);
 
     let checked = php_aot_sources::map(files, |source| {
+        let is_dependency = vendor.as_ref().is_some_and(|vendor| source.path.starts_with(vendor));
+        let surroundings = if is_dependency { UNKNOWN } else { own_surroundings };
         let tree = php_aot_syntax::parse(&source.text).map_err(|mut errors| errors.swap_remove(0));
         let mut findings = match php.stands_in_for {
             None => zend::problems(&php, &cache, &source.text)?,

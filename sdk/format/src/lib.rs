@@ -16,6 +16,7 @@ use php_aot_diagnostics::Diagnostic;
 use php_aot_manifest::{Formatting, Style};
 use php_aot_sources::Source;
 use php_aot_support::SourceProblem;
+use php_aot_syntax::{MAX_TOOL_DEPTH, deeper_than, parse};
 use similar::TextDiff;
 
 use crate::meaning::Meaning;
@@ -61,15 +62,24 @@ pub fn format_files(files: &[PathBuf], options: &Formatting) -> Result<Vec<Outco
 
 /// Formatting the result again changes nothing.
 pub fn format(source: &[u8], options: &Formatting) -> Result<Vec<u8>, Diagnostic> {
-    let meaning = Meaning::of(source)?;
-    let formatted = settle(source, settings(options, source))?;
-    if formatted != source {
-        let new = Meaning::of(&formatted).map_err(|_| left_alone("the formatter would break it"))?;
-        if let Some(span) = meaning.first_loss(&new) {
-            return Err(left_alone("the formatter would change more than the layout here").at(span));
-        }
+    let file = parse(source).map_err(|mut errors| errors.swap_remove(0))?;
+    if let Some(span) = deeper_than(&file, MAX_TOOL_DEPTH) {
+        return Err(left_alone(&format!("an expression has more than {MAX_TOOL_DEPTH} levels")).at(span));
     }
-    Ok(formatted)
+    let formatted = settle(source, settings(options, source))?;
+    if formatted == source {
+        return Ok(formatted);
+    }
+    let meaning = Meaning::of(&file, source);
+    let keep = |new: &[u8]| {
+        let file = parse(new).map_err(|_| left_alone("the formatter would break it"))?;
+        match meaning.first_loss(&Meaning::of(&file, new)) {
+            Some(span) => Err(left_alone("the formatter would change more than the layout here").at(span)),
+            None => Ok(new.to_vec()),
+        }
+    };
+    // mago ends every file with a line end, which outside the PHP tags would be printed.
+    keep(&formatted).or_else(|loss| keep(formatted.trim_ascii_end()).map_err(|_| loss))
 }
 
 fn settle(source: &[u8], settings: FormatSettings) -> Result<Vec<u8>, Diagnostic> {

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem::discriminant;
 
-use php_aot_diagnostics::{Diagnostic, Span};
-use php_aot_syntax::ast::{Class, Expression, ExpressionKind, Function, Statement, StatementKind};
+use php_aot_diagnostics::Span;
+use php_aot_syntax::ast::{Class, Expression, ExpressionKind, File, Function, Statement, StatementKind};
 use php_aot_syntax::walk::{self, Visitor};
 
 #[derive(Default)]
@@ -19,8 +19,7 @@ pub struct Meaning {
 }
 
 impl Meaning {
-    pub fn of(source: &[u8]) -> Result<Self, Diagnostic> {
-        let file = php_aot_syntax::parse(source).map_err(|mut errors| errors.swap_remove(0))?;
+    pub fn of(file: &File, source: &[u8]) -> Self {
         let mut meaning = Self::default();
         walk::walk_statements(&mut meaning, &file.statements);
         for span in php_aot_syntax::comments(source) {
@@ -28,7 +27,7 @@ impl Meaning {
                 source[span.range()].iter().filter(|it| !it.is_ascii_whitespace() && !b"#/*".contains(it));
             meaning.comments.push((digest(words.collect::<Vec<_>>()), span));
         }
-        Ok(meaning)
+        meaning
     }
 
     /// The first place in this source that `new` does not have.

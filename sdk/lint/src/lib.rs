@@ -21,6 +21,7 @@ use mago_text_edit::{ApplyResult, Safety, TextEditor};
 use php_aot_analysis::Finding;
 use php_aot_diagnostics::{Diagnostic, Severity, Span};
 use php_aot_manifest::Linting;
+use php_aot_syntax::{MAX_TOOL_DEPTH, deeper_than, parse};
 
 pub use rules::{Rule, rules};
 
@@ -48,7 +49,10 @@ impl Linter {
 
     /// A file that does not parse has none.
     pub fn findings(&self, source: &[u8]) -> Vec<Finding> {
-        self.issues(source).into_iter().filter_map(|issue| self.finding(issue)).collect()
+        match self.issues(source) {
+            Ok(issues) => issues.into_iter().filter_map(|issue| self.finding(issue)).collect(),
+            Err(diagnostic) => vec![Finding { code: "syntax", diagnostic }],
+        }
     }
 
     /// The source after every safe fix.
@@ -56,11 +60,12 @@ impl Linter {
         let mut text = source.to_vec();
         for _ in 0..MAX_PASSES {
             let (mut editor, mut is_edited) = (TextEditor::with_safety(&text, Safety::Safe), false);
-            for edits in self.issues(&text).into_iter().flat_map(|issue| issue.edits.into_values()) {
+            for edits in self.issues(&text).into_iter().flatten().flat_map(|issue| issue.edits.into_values())
+            {
                 is_edited |= editor.apply_batch(edits, None::<fn(&[u8]) -> bool>) == ApplyResult::Applied;
             }
             let edited = editor.finish();
-            if !is_edited || php_aot_syntax::parse(&edited).is_err() {
+            if !is_edited || parse(&edited).is_err() {
                 break;
             }
             text = edited;
@@ -68,12 +73,17 @@ impl Linter {
         text
     }
 
-    fn issues(&self, source: &[u8]) -> Vec<Issue> {
-        let Ok(tree) = php_aot_syntax::parse(source) else { return Vec::new() };
+    fn issues(&self, source: &[u8]) -> Result<Vec<Issue>, Diagnostic> {
+        let Ok(tree) = parse(source) else { return Ok(Vec::new()) };
+        if let Some(span) = deeper_than(&tree, MAX_TOOL_DEPTH) {
+            let message =
+                format!("this file is not linted: an expression has more than {MAX_TOOL_DEPTH} levels");
+            return Err(Diagnostic::warning(message).at(span));
+        }
         let (arena, file) = (Bump::new(), File::ephemeral(b"".into(), source.to_vec().into()));
         let program = parse_file(&arena, &file);
         if !program.errors.is_empty() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         let names = NameResolver::new(&arena).resolve(program);
         let magos = mago_linter::Linter::from_registry(&arena, self.registry.clone(), VERSION)
@@ -88,7 +98,7 @@ impl Linter {
             ours.report_with_code(UNREACHABLE, issue);
         }
         // Each collector also complains of the comments that are meant for the other.
-        magos.into_iter().chain(ours.finish()).filter(|issue| self.rule(issue).is_some()).collect()
+        Ok(magos.into_iter().chain(ours.finish()).filter(|issue| self.rule(issue).is_some()).collect())
     }
 
     /// The code and severity of the issue's rule, if that is on.

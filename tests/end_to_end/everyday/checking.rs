@@ -95,6 +95,8 @@ fn a_class_of_an_optional_package_is_a_warning() {
     folder.tool("check --deny-warnings").fails_with(&["1 warning"]);
     folder.write("php-aot.toml", "[package]\ntype = \"project\"\n");
     folder.tool("check").fails_with(&["unknown class `Acme\\Client`"]);
+    folder.write("vendor/a/b.php", "<?php new Acme\\Client();");
+    folder.tool("check vendor/a").succeeds();
 }
 
 #[test]

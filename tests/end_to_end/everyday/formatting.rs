@@ -65,3 +65,19 @@ fn the_manifest_sets_style_and_width() {
     folder.tool("fmt").succeeds();
     assert_eq!(folder.read("a.php"), "<?php\n\nrun(\n  $first,\n  $second,\n);\n");
 }
+
+#[test]
+fn a_template_gets_no_final_line_end_to_print() {
+    let folder = project("", &[("view.php", "<b><?=$a?></b>"), ("empty.php", "")]);
+    assert!(!folder.tool("fmt").succeeds().stderr.contains("warning"));
+    folder.tool("fmt --check").succeeds();
+    assert_eq!([folder.read("view.php"), folder.read("empty.php")], ["<b><?= $a ?></b>", ""]);
+}
+
+#[test]
+fn a_chain_that_mago_cannot_bear_is_passed_over_by_fmt_and_lint() {
+    let folder = project("", &[("a.php", &format!("<?php\n$a = $b{};", "\n. $b".repeat(20_000)))]);
+    for command in ["fmt --check", "lint --fix"] {
+        assert!(folder.tool(command).succeeds().stderr.contains("more than 1000 levels"));
+    }
+}

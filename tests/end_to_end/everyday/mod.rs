@@ -8,6 +8,7 @@ mod linting;
 mod manual;
 mod templates;
 mod testing;
+pub mod tutorial;
 mod watching;
 
 use crate::support::Folder;

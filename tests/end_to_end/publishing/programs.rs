@@ -1,4 +1,5 @@
 use super::{Expect, Folder, PROJECT, offline};
+use crate::everyday::tutorial;
 
 /// Publishes the project as `.out/app`, and takes its sources away.
 fn published(main: &str, files: &[(&str, &str)]) -> Folder {
@@ -88,4 +89,10 @@ fn a_call_to_an_extension_that_no_pack_has_is_a_warning() {
     let folder = Folder::with(&[("source/a.php", "<?php\nif ($argc > 1) imagecreate(1, 1);")]);
     let said = offline(&folder, "publish source/a.php -o a").succeeds().stderr;
     assert!(said.contains("a.php:2: imagecreate() is of ext-gd"), "{said}");
+}
+
+#[test]
+#[ignore = "needs a pack"]
+fn the_tutorial_ends_with_a_published_program() {
+    assert!(tutorial::follow(tutorial::TUTORIAL).stdout.ends_with("Hello, Grace!\n"));
 }

@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 use super::count;
 use crate::commands::Context;
 
+/// Each snippet costs a pass over its file.
+const MAX_SNIPPETS_PER_FILE: usize = 100;
+
 #[derive(clap::Args)]
 pub struct FindingOptions {
     /// How to print the findings: as snippets, or as one JSON object a line on standard output
@@ -19,7 +22,7 @@ pub struct FindingOptions {
     deny_warnings: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum MessageFormat {
     Human,
     Json,
@@ -28,27 +31,45 @@ enum MessageFormat {
 impl FindingOptions {
     /// Fails if there is an error. `total` is the number of files that were read.
     pub fn show(&self, context: &Context, checked: &[Checked], total: usize) -> Result<()> {
-        let (mut errors, mut warnings) = (0, 0);
         for file in checked {
-            let lines = LineIndex::new(&file.source.text);
-            for finding in &file.findings {
-                let is_error = finding.diagnostic.severity == Severity::Error;
-                *(if is_error { &mut errors } else { &mut warnings }) += 1;
-                if self.message_format == MessageFormat::Json {
-                    context.shell.print(as_json(context, file, &lines, finding));
-                } else if is_error || self.deny_warnings || !context.shell.is_quiet() {
-                    let mut diagnostic = finding.diagnostic.clone();
-                    diagnostic.message += &format!(" [{}]", finding.code);
-                    context.shell.problem(&file.source.problem(diagnostic));
+            match self.message_format {
+                MessageFormat::Human => self.show_snippets(context, file),
+                MessageFormat::Json => {
+                    let lines = LineIndex::new(&file.source.text);
+                    file.findings
+                        .iter()
+                        .for_each(|it| context.shell.print(as_json(context, file, &lines, it)));
                 }
             }
         }
+        let all = checked.iter().flat_map(|file| &file.findings);
+        let errors = all.clone().filter(|finding| is_error(finding)).count();
+        let warnings = all.count() - errors;
         let (found, files) =
             (format!("{} and {}", count(errors, "error"), count(warnings, "warning")), count(total, "file"));
         ensure!(errors == 0 && !(self.deny_warnings && warnings > 0), "found {found} in {files}");
         context.shell.status("Checked", &format!("{files}: {found}"));
         Ok(())
     }
+
+    fn show_snippets(&self, context: &Context, file: &Checked) {
+        let shows_warnings = self.deny_warnings || !context.shell.is_quiet();
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            file.findings.iter().partition(|finding| is_error(finding));
+        let mut wanted = errors.into_iter().chain(warnings.into_iter().filter(|_| shows_warnings));
+        for finding in wanted.by_ref().take(MAX_SNIPPETS_PER_FILE) {
+            let mut diagnostic = finding.diagnostic.clone();
+            diagnostic.message += &format!(" [{}]", finding.code);
+            context.shell.problem(&file.source.problem(diagnostic));
+        }
+        if let more @ 1.. = wanted.count() {
+            context.shell.hint(&format!("that file has {more} more, which `--message-format json` lists"));
+        }
+    }
+}
+
+fn is_error(finding: &Finding) -> bool {
+    finding.diagnostic.severity == Severity::Error
 }
 
 fn as_json(context: &Context, file: &Checked, lines: &LineIndex, finding: &Finding) -> Value {
@@ -60,7 +81,7 @@ fn as_json(context: &Context, file: &Checked, lines: &LineIndex, finding: &Findi
     let (diagnostic, span) = (&finding.diagnostic, finding.diagnostic.span.unwrap_or_default());
     let ((line, column), (end_line, end_column)) = (place(span.start), place(span.end));
     json!({
-        "severity": if diagnostic.severity == Severity::Error { "error" } else { "warning" },
+        "severity": if is_error(finding) { "error" } else { "warning" },
         "code": finding.code,
         "message": diagnostic.message,
         "help": diagnostic.help,
