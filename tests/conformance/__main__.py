@@ -17,6 +17,7 @@ def parse_arguments() -> argparse.Namespace:
     tests.add_argument("names", nargs="*", help="only files whose path has one of these in it")
 
     programs = checks.add_parser("fuzz", help="generated programs")
+    programs.add_argument("--kind", choices=fuzz.KINDS, default="any")
     programs.add_argument("--seed", type=int, default=0, help="that of the first program")
     programs.add_argument("--count", type=int, default=100)
     programs.add_argument("--reduce", type=int, default=1, metavar="N", help="shrink the first N that differ")
@@ -35,7 +36,8 @@ def main() -> int:
     if options.check == "language":
         results = language.check(tools, options.names)
     elif options.check == "fuzz":
-        results = fuzz.check(tools, range(options.seed, options.seed + options.count), options.reduce, options.keep)
+        seeds = range(options.seed, options.seed + options.count)
+        results = fuzz.check(tools, options.kind, seeds, options.reduce, options.keep)
     elif options.growth:
         results = huge.check_growth(tools, options.names, options.scale)
     else:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from . import generator, loops
 from .batch import Outcome, Result, Tool, compiled, interpreted, laid_out
-from .generator import generate
 from .reducer import reduce
 from .tree import Node
 
 BATCH_SIZE = 250
+KINDS = {"any": generator.generate, "loops": loops.generate}
 SUPPORT = {"support.inc": Path(__file__).with_name("support.inc").read_bytes()}
 
 
@@ -39,9 +40,9 @@ def shrink(tool: Tool, program: Node) -> Node:
     return reduce(program, still_differ)
 
 
-def check(tools: Sequence[Tool], seeds: range, to_reduce: int, keep: Path) -> Iterator[Result]:
+def check(tools: Sequence[Tool], kind: str, seeds: range, to_reduce: int, keep: Path) -> Iterator[Result]:
     for start in range(0, len(seeds), BATCH_SIZE):
-        programs = {f"seed{seed}.php": generate(seed) for seed in seeds[start : start + BATCH_SIZE]}
+        programs = {f"seed{seed}.php": KINDS[kind](seed) for seed in seeds[start : start + BATCH_SIZE]}
         for name, found in differences(tools, programs).items():
             if not found:
                 yield name, ""

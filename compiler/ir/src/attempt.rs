@@ -37,6 +37,9 @@ helpers! { in "attempt::":
     PEEK_ELEMENT(Borrow, Borrow, Expected) -> READING, Tries;
     ELEMENT_PLACE(Borrow, Borrow) -> ADDRESS, Tries;
     ELEMENT_TO_FILL(Borrow, Borrow) -> ADDRESS, TriesToWrite;
+    OWN_ARRAY(Borrow) -> Borrowed(Type::ARRAY), Tries;
+    ELEMENT_IN(Borrow, Borrow) -> ADDRESS, Tries;
+    ELEMENT_TO_FILL_IN(Borrow, Borrow) -> ADDRESS, TriesToWrite;
     FILL(Borrow, Consume) -> Nothing, Writes;
     NEXT_VALUE(Plain, Expected) -> Borrowed(Type::ANY.or(Type::END)), TriesToWrite;
 

@@ -153,6 +153,28 @@ FAST_PATH Value element_to_fill(Value place, Value key) {
     return element ? address(*element) : undefined;
 }
 
+// The same two for an array that is known to be unshared.
+using php::own_array;
+
+FAST_PATH Value element_in(Value array, Value key) {
+    if (Slot* element = packed_element(array, key); EXPECTED(element)) return address(*element);
+    Slot holder{value_of(array.array)};
+    Slot* element = find_element_for_writing(address(holder), key);
+    return element ? address(*element) : undefined;
+}
+
+FAST_PATH Value element_to_fill_in(Value array, Value key) {
+    if (Slot* element = packed_slot(array, key); EXPECTED(element && element->type - IS_NULL <= IS_STRING - IS_NULL))
+        return address(*element);
+    if ((!key || (key.type == IS_LONG && key.lval == array.array->nNumUsed)) && has_room_at_end(value_of(array.array))) {
+        array_push(array, null);
+        return address(slot_at(array.array->arPacked + array.array->nNumUsed - 1));
+    }
+    Slot holder{value_of(array.array)};
+    Slot* element = find_or_add_element(address(holder), key);
+    return element ? address(*element) : undefined;
+}
+
 FAST_PATH void fill(Value place, Value value) { *place.target = value; }
 
 // For an array. It moves on only if it succeeds.

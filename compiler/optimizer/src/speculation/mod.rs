@@ -7,6 +7,8 @@ mod calls;
 mod checkpoints;
 mod guess;
 mod guesses;
+mod hoisting;
+mod loops;
 mod numbers;
 mod optimistic;
 mod peeling;

@@ -1,10 +1,11 @@
 //! Runs the first round of a loop apart, where that makes a variable a float for the others, as `$sum = 0` needs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use php_aot_ir::{Block, BlockData, Cfg, Checkpoint, Function, Instruction, Op, Terminator, Value};
 use php_aot_semantic::Type;
 
+use super::loops::{enter_through, innermost_body};
 use crate::infer;
 
 /// In instructions.
@@ -26,26 +27,11 @@ pub fn peel_loops(function: &mut Function) {
     }
 }
 
-/// `None` unless it is a short loop with no other in it.
-fn body_of(function: &Function, cfg: &Cfg, head: Block) -> Option<BTreeSet<Block>> {
-    let start = cfg.order.iter().position(|&block| block == head)?;
-    let mut pending: Vec<_> =
-        cfg.predecessors[head].iter().copied().filter(|from| cfg.order[start..].contains(from)).collect();
-    let mut body = BTreeSet::from([head]);
-    while let Some(block) = pending.pop() {
-        if body.insert(block) {
-            // The search gets to the entry if a `goto` leads into the loop.
-            (!cfg.is_loop_head(block) && block != Function::ENTRY).then_some(())?;
-            pending.extend(&cfg.predecessors[block]);
-        }
-    }
-    (body.iter().map(|&block| function.blocks[block].instructions.len()).sum::<usize>() <= LONGEST)
-        .then_some(body)
-}
-
 fn with_first_round(original: &Function, head: Block) -> Option<Function> {
     let cfg = Cfg::of(original);
-    let body = body_of(original, &cfg, head)?;
+    let body = innermost_body(&cfg, head)?;
+    let length: usize = body.iter().map(|&block| original.blocks[block].instructions.len()).sum();
+    (length <= LONGEST).then_some(())?;
     let mut copier = Copier { function: original.clone(), values: BTreeMap::new() };
     let copies: BTreeMap<_, _> =
         body.iter().map(|&block| (block, copier.function.blocks.push(BlockData::default()))).collect();
@@ -61,13 +47,7 @@ fn with_first_round(original: &Function, head: Block) -> Option<Function> {
         copier.function.blocks[copies[block]] =
             BlockData { parameters, instructions, terminator, handler: None };
     }
-    for &from in cfg.predecessors[head].iter().filter(|from| !body.contains(from)) {
-        copier.function.blocks[from]
-            .terminator
-            .successors_mut()
-            .into_iter()
-            .for_each(|target| *target = copies[&head]);
-    }
+    enter_through(&mut copier.function, &cfg, head, &body, copies[&head]);
     Some(copier.function)
 }
 

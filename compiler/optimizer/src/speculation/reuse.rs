@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use php_aot_ir::{Cfg, Change, Function, Instruction, Op, Table, Value, attempt, helper};
+use php_aot_ir::{Cfg, Change, Function, Instruction, Literal, Op, Table, Value, attempt, helper};
 use php_aot_semantic::{Constant, Key, Type};
 
 /// How many results are kept in mind.
@@ -13,14 +13,35 @@ const MOST_KNOWN: usize = 32;
 #[derive(Clone, PartialEq)]
 enum Operand {
     Literal(Key),
+    Symbol(&'static str),
     Value(Value),
 }
 
+/// An operation, and the value that it has given.
 #[derive(Clone, PartialEq)]
-struct Known {
+pub struct Known {
     op: Op,
     operands: Vec<Operand>,
-    result: Value,
+    pub result: Value,
+}
+
+impl Known {
+    pub fn new(function: &Function, op: Op, operands: impl Iterator<Item = Value>, result: Value) -> Self {
+        let operands =
+            operands.map(|value| match (function.constant(value), &function.values[value].literal) {
+                (Some(&Constant::Int(number)), _) => Operand::Literal(Key::Int(number)),
+                (Some(Constant::String(text)), _) => Operand::Literal(Key::String(text.clone())),
+                (_, Some(Literal::Symbol(name))) => Operand::Symbol(name),
+                _ => Operand::Value(value),
+            });
+        Self { op, operands: operands.collect(), result }
+    }
+
+    pub fn stands_for(&self, function: &Function, later: &Self) -> bool {
+        (self.op, &self.operands) == (later.op, &later.operands)
+            && function.ty(self.result).is(function.ty(later.result))
+            && function.is_unboxed(self.result) == function.is_unboxed(later.result)
+    }
 }
 
 pub fn reuse_results(function: &mut Function) {
@@ -43,9 +64,9 @@ pub fn reuse_results(function: &mut Function) {
             if let Op::Define(_, Change::Narrow(_) | Change::Compared(_)) = instruction.op {
                 originals.insert(result, original(instruction.operands[0]));
             } else if is_repeatable(instruction) && !handed_back.contains(&result) {
-                let operands = instruction.operands.iter().map(|&it| operand(function, original(it)));
-                let made = Known { op: instruction.op, operands: operands.collect(), result };
-                if let Some(earlier) = known.iter().find(|it| stands_for(function, it, &made)) {
+                let operands = instruction.operands.iter().copied().map(original);
+                let made = Known::new(function, instruction.op, operands, result);
+                if let Some(earlier) = known.iter().find(|it| it.stands_for(function, &made)) {
                     originals.insert(result, earlier.result);
                     replacements.insert(result, earlier.result);
                     return false;
@@ -82,19 +103,4 @@ fn keeps_heap(function: &Function, instruction: &Instruction) -> bool {
         }
         _ => function.is_inert(instruction) && !instruction.consumed().any(|it| function.needs_release(it)),
     }
-}
-
-fn operand(function: &Function, value: Value) -> Operand {
-    match function.constant(value) {
-        Some(&Constant::Int(number)) => Operand::Literal(Key::Int(number)),
-        Some(Constant::String(text)) => Operand::Literal(Key::String(text.clone())),
-        _ => Operand::Value(value),
-    }
-}
-
-fn stands_for(function: &Function, earlier: &Known, later: &Known) -> bool {
-    let (first, second) = (earlier.result, later.result);
-    (earlier.op, &earlier.operands) == (later.op, &later.operands)
-        && function.ty(first).is(function.ty(second))
-        && function.is_unboxed(first) == function.is_unboxed(second)
 }

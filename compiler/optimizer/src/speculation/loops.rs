@@ -1,0 +1,28 @@
+//! Finds innermost loops.
+
+use std::collections::BTreeSet;
+
+use php_aot_ir::{Block, Cfg, Function};
+
+/// The blocks of the loop, with its head. `None` if there is another loop in it.
+pub fn innermost_body(cfg: &Cfg, head: Block) -> Option<BTreeSet<Block>> {
+    let start = cfg.order.iter().position(|&block| block == head)?;
+    let mut pending: Vec<_> =
+        cfg.predecessors[head].iter().copied().filter(|from| cfg.order[start..].contains(from)).collect();
+    let mut body = BTreeSet::from([head]);
+    while let Some(block) = pending.pop() {
+        if body.insert(block) {
+            // The search gets to the entry if a `goto` leads into the loop.
+            (!cfg.is_loop_head(block) && block != Function::ENTRY).then_some(())?;
+            pending.extend(&cfg.predecessors[block]);
+        }
+    }
+    Some(body)
+}
+
+/// Makes the jumps into the loop go to `entry` instead of its head.
+pub fn enter_through(function: &mut Function, cfg: &Cfg, head: Block, body: &BTreeSet<Block>, entry: Block) {
+    for &from in cfg.predecessors[head].iter().filter(|from| !body.contains(from)) {
+        function.blocks[from].terminator.successors_mut().into_iter().for_each(|target| *target = entry);
+    }
+}
