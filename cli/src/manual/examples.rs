@@ -24,6 +24,7 @@ const EXAMPLES: &[&str] = &[
     "lint --fix",
     "login --registry work",
     "logout --registry work",
+    "lsp",
     "man",
     "migrate --to toml",
     "new greeter --template console",

@@ -6,7 +6,7 @@ use php_aot_syntax::ast::{
 };
 use php_aot_syntax::walk::{self, Visitor};
 
-use crate::declarations::{Class, Declarations, Kind, Parameter, Signature};
+use crate::declarations::{Access, Class, Declarations, Kind, Parameter, Property, Signature};
 use crate::probes::spelt_name;
 use crate::types::Type;
 use crate::{bare_name, text};
@@ -71,6 +71,7 @@ impl Collector {
             name: text(name),
             parameters: parameters.collect(),
             returns: Type::of(function.return_type.as_ref(), &self.namespace, own),
+            access: access(function.modifiers),
             is_builtin: false,
             reads_arguments: std::mem::replace(&mut self.reads_arguments, outer),
         }
@@ -135,15 +136,17 @@ impl<'a> Visitor<'a> for Collector {
             interfaces.push(if is_backed { "BackedEnum" } else { "UnitEnum" }.into());
         }
         let constants = class.constants.iter().map(|it| &it.name).chain(class.cases.iter().map(|it| &it.0));
-        let promoted =
-            class.methods.iter().flat_map(|method| &method.parameters).filter(|it| it.promotion.is_some());
+        let parameters = class.methods.iter().flat_map(|method| &method.parameters);
         let properties = class
             .properties
             .iter()
-            .map(|it| (&it.name, &it.hint))
-            .chain(promoted.map(|it| (&it.name, &it.hint)));
-        let properties =
-            properties.map(|(name, hint)| (text(&name.text), Type::of(hint.as_ref(), namespace, own)));
+            .map(|it| (&it.name, &it.hint, it.modifiers))
+            .chain(parameters.filter_map(|it| Some((&it.name, &it.hint, it.promotion?))));
+        let properties = properties.map(|(name, hint, modifiers)| Property {
+            name: text(&name.text),
+            holds: Type::of(hint.as_ref(), namespace, own),
+            access: access(modifiers),
+        });
         self.found.classes.push(Class {
             kind: kind(class),
             is_builtin: false,
@@ -157,6 +160,10 @@ impl<'a> Visitor<'a> for Collector {
             name: name.unwrap_or_else(|| "class@anonymous".into()),
         });
     }
+}
+
+fn access(modifiers: ast::Modifiers) -> Access {
+    Access { is_static: modifiers.is_static, is_hidden: modifiers.is_private || modifiers.is_protected }
 }
 
 fn kind(class: &ast::Class) -> Kind {

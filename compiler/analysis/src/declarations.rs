@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::types::Type;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Declarations {
     pub(crate) functions: Vec<Signature>,
@@ -18,7 +18,7 @@ pub struct Declarations {
     pub(crate) defines_any_constant: bool,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Class {
     pub name: String,
@@ -31,7 +31,22 @@ pub struct Class {
     pub methods: Vec<Signature>,
     /// With the cases of an enum.
     pub constants: Vec<String>,
-    pub properties: Vec<(String, Type)>,
+    pub properties: Vec<Property>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Property {
+    pub name: String,
+    pub holds: Type,
+    pub access: Access,
+}
+
+/// How a member is reached.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Access {
+    pub is_static: bool,
+    /// Private or protected.
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,12 +60,13 @@ pub enum Kind {
     Trait,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Signature {
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub returns: Type,
+    pub access: Access,
     pub is_builtin: bool,
     /// Whether it calls `func_get_args` or its like.
     pub reads_arguments: bool,
@@ -68,6 +84,10 @@ pub struct Parameter {
 impl Class {
     pub fn method(&self, name: &str) -> Option<&Signature> {
         self.methods.iter().find(|method| method.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        self.properties.iter().find(|property| property.name == name)
     }
 
     pub fn method_names(&self) -> impl Iterator<Item = &str> {

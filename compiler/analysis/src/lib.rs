@@ -6,6 +6,7 @@
 mod checker;
 mod collect;
 mod declarations;
+pub mod editing;
 mod extensions;
 mod locals;
 mod probes;

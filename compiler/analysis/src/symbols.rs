@@ -1,6 +1,6 @@
 //! All that a program declares, by name.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet, HashSetExt};
 
 use crate::declarations::{Class, Declarations, Kind, Signature};
 use crate::{bare_name, split_name};
@@ -112,16 +112,20 @@ impl<'a> Symbols<'a> {
 
     /// The class and all that it inherits from, in the order of look-up. `None` if one of them is not known.
     pub(crate) fn lineage(&self, class: &'a Class) -> Option<Vec<&'a Class>> {
+        let lineage = self.known_lineage(class);
+        lineage.iter().flat_map(|it| it.bases()).all(|base| self.class(base).is_some()).then_some(lineage)
+    }
+
+    /// As [`Self::lineage`], with as much of it as is known.
+    pub(crate) fn known_lineage(&self, class: &'a Class) -> Vec<&'a Class> {
         let (mut lineage, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![class]);
         while let Some(class) = pending.pop() {
             if seen.insert(std::ptr::from_ref(class)) {
                 lineage.push(class);
-                for base in class.bases().rev() {
-                    pending.push(self.class(base)?);
-                }
+                pending.extend(class.bases().rev().filter_map(|base| self.class(base)));
             }
         }
-        Some(lineage)
+        lineage
     }
 
     /// The known classes that inherit from it.

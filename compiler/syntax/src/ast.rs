@@ -194,6 +194,7 @@ pub struct Modifiers {
     pub is_abstract: bool,
     pub is_final: bool,
     pub is_private: bool,
+    pub is_protected: bool,
     pub is_readonly: bool,
 }
 

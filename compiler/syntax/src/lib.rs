@@ -7,6 +7,7 @@ pub mod ast;
 mod convert;
 mod depth;
 mod literal;
+mod mend;
 mod respell;
 pub mod walk;
 
@@ -17,11 +18,12 @@ use mago_syntax::error::ParseError;
 use mago_syntax::lexer::Lexer;
 use mago_syntax::parser::parse_file_content_with_settings;
 use mago_syntax::settings::{LexerSettings, ParserSettings};
-use mago_syntax::token::TokenKind;
+use mago_syntax::token::{Token, TokenKind};
 use mago_syntax_core::input::Input;
 use php_aot_diagnostics::{Diagnostic, Span};
 
 pub use depth::deeper_than;
+pub use mend::parse_mended;
 
 /// How deep an expression may be for mago's formatter and linter, which need quadratic time or a huge stack.
 pub const MAX_TOOL_DEPTH: usize = 1000;
@@ -69,9 +71,7 @@ pub fn has_short_open_tag(source: &[u8]) -> bool {
 
 /// Where the comments are, in order.
 pub fn comments(source: &[u8]) -> impl Iterator<Item = Span> {
-    let mut lexer =
-        Lexer::new(Input::new(FileId::zero(), source), LexerSettings { enable_short_tags: false });
-    let comments = std::iter::from_fn(move || lexer.advance()?.ok()).filter(|token| token.kind.is_comment());
+    let comments = tokens(source).filter(|token| token.kind.is_comment());
     comments.map(|comment| Span::new(comment.start.offset, comment.start.offset + comment.value.len() as u32))
 }
 
@@ -80,6 +80,13 @@ pub fn without_comments(source: &[u8]) -> Vec<u8> {
     let mut code = source.to_vec();
     comments(source).for_each(|comment| code[comment.range()].fill(b' '));
     code
+}
+
+/// They end at the first that cannot be read.
+fn tokens(source: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    let mut lexer =
+        Lexer::new(Input::new(FileId::zero(), source), LexerSettings { enable_short_tags: false });
+    std::iter::from_fn(move || lexer.advance()?.ok())
 }
 
 fn span(node: &impl HasSpan) -> Span {

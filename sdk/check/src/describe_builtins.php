@@ -22,6 +22,10 @@ $describe = static fn (ReflectionFunctionAbstract $function): array => [
         $function->getParameters(),
     ),
     'returns' => $spell($function->getReturnType()),
+    'access' => [
+        'is_static' => $function->isStatic(),
+        'is_hidden' => $function instanceof ReflectionMethod && !$function->isPublic(),
+    ],
     'is_builtin' => true,
 ];
 

@@ -1,6 +1,7 @@
 //! Checks a project's files against its dependencies and PHP's built-ins. It needs `php`, and no C++ compiler.
 
 mod index;
+mod workspace;
 mod zend;
 
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use php_aot_support::Reporter;
 use php_aot_toolchain::{Cache, Interpreter, Key};
 
 pub use php_aot_analysis::Finding;
+pub use workspace::Workspace;
 
 /// Of a lone script, which may include anything, and of a dependency, which has optional packages of its own.
 const UNKNOWN: Surroundings =

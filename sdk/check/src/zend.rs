@@ -21,14 +21,21 @@ pub fn builtins(php: &Interpreter) -> Result<Declarations> {
 /// What PHP's own compiler raises for the file.
 pub fn problems(php: &Interpreter, cache: &Cache, source: &[u8]) -> Result<Vec<Finding>> {
     let key = Key::of((Stamp::of(&php.path), LINT_SETTINGS, source));
-    let report: String = cache.remember(Bucket::Verdicts, &key, || {
-        let mut input = tempfile::tempfile()?;
-        input.write_all(source)?;
-        input.rewind()?;
-        let output = process::run(php.command(LINT_SETTINGS).args(["-n", "-l"]).stdin(input))?;
-        Ok(String::from_utf8_lossy(&output.stdout).into())
-    })?;
+    let report: String = cache.remember(Bucket::Verdicts, &key, || report(php, source))?;
     Ok(report.lines().filter_map(|line| problem(line, source)).collect())
+}
+
+/// As [`problems`], for a text that is not worth remembering.
+pub fn problems_of_draft(php: &Interpreter, source: &[u8]) -> Result<Vec<Finding>> {
+    Ok(report(php, source)?.lines().filter_map(|line| problem(line, source)).collect())
+}
+
+fn report(php: &Interpreter, source: &[u8]) -> Result<String> {
+    let mut input = tempfile::tempfile()?;
+    input.write_all(source)?;
+    input.rewind()?;
+    let output = process::run(php.command(LINT_SETTINGS).args(["-n", "-l"]).stdin(input))?;
+    Ok(String::from_utf8_lossy(&output.stdout).into())
 }
 
 fn problem(report: &str, source: &[u8]) -> Option<Finding> {

@@ -52,6 +52,11 @@ impl Selection<'_> {
         Ok(found.into_iter().collect())
     }
 
+    /// Whether a pattern in `exclude` matches the file.
+    pub fn excludes(&self, file: &Path) -> Result<bool> {
+        Ok(is_excluded(&self.excluded()?, file))
+    }
+
     fn excluded(&self) -> Result<Gitignore> {
         let Some(project) = self.project else { return Ok(Gitignore::empty()) };
         let mut patterns = GitignoreBuilder::new(&project.root);

@@ -2,6 +2,7 @@
 
 mod benchmarks;
 mod checking;
+mod editing;
 mod formatting;
 mod hiding;
 mod linting;

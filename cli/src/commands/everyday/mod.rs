@@ -30,6 +30,12 @@ pub enum Command {
     Bench(bench::Arguments),
     /// Repeat a command whenever a PHP file or the manifest changes
     Watch(watch::Arguments),
+    /// Serve an editor over the Language Server Protocol, on standard input and output
+    Lsp {
+        /// Changes nothing: some editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print a shell's completions for php-aot
     Completions { shell: clap_complete::Shell },
     /// Print the man page
@@ -45,6 +51,7 @@ impl Command {
             Self::Fmt(arguments) => arguments.run(context)?,
             Self::Bench(arguments) => arguments.run(context)?,
             Self::Watch(arguments) => arguments.run(context)?,
+            Self::Lsp { .. } => return php_aot_lsp::serve(),
             Self::Completions { shell } => context.shell.print(completions(shell, Arguments::described())),
             Self::Man => context.shell.print(String::from_utf8(man_page(&Arguments::described())?)?),
         }

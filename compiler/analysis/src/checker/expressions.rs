@@ -5,7 +5,7 @@ use php_aot_syntax::ast::{
 };
 use php_aot_syntax::walk::{self, Visitor};
 
-use super::{Checker, is_abrupt};
+use super::{Checker, MemberKind, is_abrupt};
 use crate::probes::is_probe;
 use crate::types::{Certainty, Object, Value};
 
@@ -14,31 +14,39 @@ impl<'a> Checker<'a> {
         use ExpressionKind as E;
         self.probes_seen += usize::from(is_probe(expression));
         match &expression.kind {
-            E::Variable(name) if name == b"this" => {
-                Some(Value::Object(Object::new(self.scope.class?, Certainty::Own)))
+            E::Variable(name) => {
+                let sure = match name.as_slice() {
+                    b"this" => {
+                        self.scope.class.map(|class| Value::Object(Object::new(class, Certainty::Own)))
+                    }
+                    name => self.scope.values.get(name).copied(),
+                };
+                self.note_variable(name, expression.span, sure).or(sure)
             }
-            E::Variable(name) => self.scope.values.get(name.as_slice()).copied(),
             E::Constant(name) => self.constant(name),
             E::Call { name, arguments } => self.call_function(name, arguments),
             E::New { class, arguments } => self.construct(class, arguments, expression.span),
             E::MethodCall { object, name, arguments, null_safe } => {
                 let receiver = self.object(object);
-                self.call_method(receiver, name, arguments).filter(|_| !null_safe)
+                self.note_member(MemberKind::Method, receiver, name);
+                self.call_method(receiver, name, arguments).filter(|_| !null_safe || self.cursor.is_some())
             }
             E::StaticCall { class, name, arguments } => {
                 let receiver = self.class_reference(class);
+                self.note_member(MemberKind::StaticMethod, receiver, name);
                 self.call_method(receiver, name, arguments)
             }
             E::Property { object, name, null_safe } => {
                 let receiver = self.object(object);
                 self.expression(name);
-                self.property(receiver?, name).filter(|_| !null_safe)
+                let likely = self.note_member(MemberKind::Property, receiver, name);
+                likely.or(self.property(receiver?, name).filter(|_| !null_safe))
             }
             E::ClassConstant { class, name } => self.class_constant(class, name),
             E::StaticProperty { class, name } => {
-                self.class_reference(class);
+                let owner = self.class_reference(class);
                 self.expression(name);
-                None
+                self.note_member(MemberKind::StaticProperty, owner, name)
             }
             E::InstanceOf { value, class: ClassReference::Named(class) } => {
                 self.expression(value);

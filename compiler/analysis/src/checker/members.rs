@@ -6,8 +6,8 @@ use php_aot_support::nearest;
 use php_aot_syntax::ast::{ClassReference, Expression, ExpressionKind};
 use php_aot_syntax::walk::Visitor;
 
-use super::Checker;
 use super::names::{Unknown, is_slip};
+use super::{Checker, MemberKind, Subject};
 use crate::declarations::{Class, Kind, Signature};
 use crate::text;
 use crate::types::{Certainty, Object, Value};
@@ -24,6 +24,7 @@ impl<'a> Checker<'a> {
             ClassName::Static => (self.scope.class?, Certainty::Own),
             ClassName::Parent => (self.symbols.class(self.scope.class?.parent.as_ref()?)?, Certainty::Exact),
         };
+        self.note(name.span, |_| Subject::Class(class.name.clone()));
         Some(Object::new(class, certainty))
     }
 
@@ -68,7 +69,7 @@ impl<'a> Checker<'a> {
         name: &'a Expression,
     ) -> Option<Value<'a>> {
         self.expression(name);
-        let (span, name) = (name.span, member_name(name)?);
+        let (written, span, name) = (name, name.span, member_name(name)?);
         if name.eq_ignore_ascii_case("class") {
             if let ClassReference::Dynamic(value) = class {
                 self.expression(value);
@@ -76,6 +77,7 @@ impl<'a> Checker<'a> {
             return Some(Value::Word);
         }
         let owner = self.class_reference(class)?;
+        self.note_member(MemberKind::Constant, Some(owner), written);
         let lineage = self.symbols.lineage(owner.class)?;
         let has_it = |classes: &[&Class]| classes.iter().any(|class| class.constants.contains(&name));
         if !(has_it(&lineage) || self.is_excused(&name) || has_it(&self.relatives(owner)?)) {
@@ -94,7 +96,7 @@ impl<'a> Checker<'a> {
         // From outside, a private property may be another one, or come from `__get`.
         let own =
             self.scope.class.filter(|own| std::ptr::eq(*own, receiver.class) && !receiver.may_be_null)?;
-        own.properties.iter().find(|property| property.0 == name)?.1.value(self.symbols, None)
+        own.property(&name)?.holds.value(self.symbols, None)
     }
 }
 

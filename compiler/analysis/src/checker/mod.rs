@@ -1,6 +1,7 @@
 //! Walks one file, knowing which code is guarded and what some variables hold.
 
 mod calls;
+mod cursor;
 mod expressions;
 mod members;
 mod names;
@@ -14,6 +15,8 @@ use php_aot_syntax::ast::{
 };
 use php_aot_syntax::walk::{self, Visitor};
 
+use self::cursor::Cursor;
+pub use self::cursor::{Local, Member, MemberKind, Subject, subject_at};
 use crate::collect::enter;
 use crate::declarations::Class;
 use crate::locals::Locals;
@@ -23,17 +26,7 @@ use crate::{Finding, Surroundings, Symbols, text};
 
 /// The findings are in source order. `symbols` has the file's own declarations too.
 pub fn check<'a>(file: &'a ast::File, symbols: &'a Symbols<'a>, surroundings: Surroundings) -> Vec<Finding> {
-    let mut checker = Checker {
-        symbols,
-        surroundings,
-        probed: probed_names(file),
-        namespace: Namespace::default(),
-        coercion: Coercion::Weak,
-        scope: Scope { locals: Locals::of_script(&file.statements, symbols), ..Scope::default() },
-        probes_seen: 0,
-        is_guarded: false,
-        findings: Vec::new(),
-    };
+    let mut checker = Checker::new(file, symbols, surroundings);
     checker.block(&file.statements);
     checker.findings.sort_by_key(|finding| finding.diagnostic.span);
     checker.findings
@@ -50,6 +43,7 @@ struct Checker<'a> {
     /// Whether the code may never run here, or is expected to fail.
     is_guarded: bool,
     findings: Vec<Finding>,
+    cursor: Option<Cursor<'a>>,
 }
 
 /// One body.
@@ -62,6 +56,8 @@ struct Scope<'a> {
     values: HashMap<&'a [u8], Value<'a>>,
     /// The keys of `values`, oldest first.
     assigned: Vec<&'a [u8]>,
+    /// Kept only while there is a cursor.
+    mentioned: HashMap<&'a [u8], Local<'a>>,
 }
 
 impl<'a> Scope<'a> {
@@ -74,6 +70,21 @@ impl<'a> Scope<'a> {
 }
 
 impl<'a> Checker<'a> {
+    fn new(file: &'a ast::File, symbols: &'a Symbols<'a>, surroundings: Surroundings) -> Self {
+        Self {
+            symbols,
+            surroundings,
+            probed: probed_names(file),
+            namespace: Namespace::default(),
+            coercion: Coercion::Weak,
+            scope: Scope { locals: Locals::of_script(&file.statements, symbols), ..Scope::default() },
+            probes_seen: 0,
+            is_guarded: false,
+            findings: Vec::new(),
+            cursor: None,
+        }
+    }
+
     fn report(&mut self, code: &'static str, diagnostic: Diagnostic) {
         if !self.is_guarded {
             self.findings.push(Finding { code, diagnostic });
@@ -121,7 +132,10 @@ impl<'a> Checker<'a> {
             this.block(body);
         });
         classes().for_each(|class| self.mention_class(class));
-        catches.iter().for_each(|catch| self.block(&catch.body));
+        for catch in catches {
+            self.note_catch(catch);
+            self.block(&catch.body);
+        }
     }
 
     fn effect(&mut self, expression: &'a Expression) {
@@ -129,6 +143,7 @@ impl<'a> Checker<'a> {
             && let ExpressionKind::Variable(name) = &target.kind
         {
             let value = self.value(value);
+            self.note_assignment(name, target.span, value);
             return self.scope.assign(name, value);
         }
         self.expression(expression);
@@ -161,6 +176,7 @@ impl<'a> Checker<'a> {
             scope.assign(&parameter.name.text, declared.value(self.symbols, None));
         }
         let outer = std::mem::replace(&mut self.scope, scope);
+        self.note_entry(function, &outer);
         let hints = function.parameters.iter().flat_map(|it| &it.hint).chain(&function.return_type);
         hints.for_each(|hint| self.mention_type(hint));
         walk::defaults(function).for_each(|default| self.expression(default));

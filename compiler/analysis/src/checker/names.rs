@@ -5,7 +5,7 @@ use php_aot_semantic::GlobalName;
 use php_aot_support::nearest;
 use php_aot_syntax::ast::{Name, NameKind, TypeHint};
 
-use super::Checker;
+use super::{Checker, Subject};
 use crate::collect::class_name;
 use crate::declarations::{Class, Signature};
 use crate::types::{Value, is_keyword};
@@ -52,6 +52,7 @@ impl<'a> Checker<'a> {
     pub(super) fn need_function(&mut self, written: &Name) -> Option<&'a Signature> {
         let (name, symbols) = (self.namespace.function(written), self.symbols);
         if let Some(found) = candidates(&name).find(|name| symbols.has_function(name)) {
+            self.note(written.span, |_| Subject::Function(found.clone()));
             return symbols.function(&found);
         }
         self.unknown_global(
@@ -73,7 +74,9 @@ impl<'a> Checker<'a> {
             _ => {}
         }
         let (name, symbols) = (self.namespace.constant(written), self.symbols);
-        if !candidates(&name).any(|name| symbols.has_constant(&name)) {
+        if let Some(found) = candidates(&name).find(|name| symbols.has_constant(name)) {
+            self.note(written.span, |_| Subject::Constant(found));
+        } else {
             let are_all_known = !symbols.defines_any_constant;
             self.unknown_global(
                 "constant",

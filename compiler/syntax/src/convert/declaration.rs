@@ -282,6 +282,7 @@ pub(super) fn modifiers(written: &Sequence<mago::Modifier>) -> Modifiers {
         is_abstract: written.contains_abstract(),
         is_final: written.contains_final(),
         is_private: written.contains_private(),
+        is_protected: written.contains_protected(),
         is_readonly: written.contains_readonly(),
     }
 }
