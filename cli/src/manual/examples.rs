@@ -17,6 +17,7 @@ const EXAMPLES: &[&str] = &[
     "doctor",
     "dump-autoload --optimize",
     "exec phpunit --version",
+    "explain Cart::total --emit dot",
     "fmt --check src",
     "init --template lib --name acme/money",
     "install --no-dev",

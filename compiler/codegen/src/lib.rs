@@ -25,7 +25,7 @@ use php_aot_ir::Function;
 use php_aot_semantic::Outline;
 
 pub use skeleton::skeleton;
-pub use unit::{cpp, symbol};
+pub use unit::{cpp, definition, symbol};
 
 /// The size of the runtime's table of lines.
 pub const MAX_LINES: u32 = 1 << 22;

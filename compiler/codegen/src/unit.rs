@@ -16,6 +16,18 @@ pub(crate) fn function_name(file: &File, body: BodyId) -> String {
     format!("f{body}{}", hint(file.outline.display_name(&file.outline.bodies[body]).as_bytes()))
 }
 
+/// The part of [`cpp`] that defines one body.
+pub fn definition(file: &File, body: BodyId) -> String {
+    let mut literals = Literals::default();
+    // The bodies before it decide the numbers of its literals.
+    let definitions = file.functions[..=body].iter().enumerate().map(|(body, function)| {
+        let general = function::emit(file, body, function.as_ref()?, &mut literals).definition;
+        let shortcut = shortcuts::of(file, body).map(|it| shortcuts::emit(file, body, it, &mut literals));
+        Some(general + &shortcut.unwrap_or_default())
+    });
+    definitions.fold(None, |_, definition| definition).unwrap_or_default()
+}
+
 pub fn cpp(file: &File) -> String {
     let mut literals = Literals::default();
     let (mut prototypes, mut descriptors, mut definitions) = (String::new(), String::new(), String::new());

@@ -1,5 +1,7 @@
 //! One PHP file to its C++ and its skeleton: the stages of the compiler, in order.
 
+pub mod explaining;
+
 use std::collections::BTreeMap;
 
 use php_aot_codegen::{File, MAX_LINES};
@@ -56,6 +58,30 @@ pub fn compile(
     platform: &Platform,
     options: &Options,
 ) -> Result<Unit, Vec<Diagnostic>> {
+    translate(path, source, platform, options, |file, functions| {
+        let versions = file
+            .functions
+            .iter()
+            .zip(file.fast_versions)
+            .flat_map(|(general, fast)| general.iter().chain(fast));
+        Unit {
+            symbol: php_aot_codegen::symbol(file),
+            cpp: php_aot_codegen::cpp(file),
+            skeleton: php_aot_codegen::skeleton(file),
+            functions,
+            ir: options.emit_ir.then(|| versions.map(|it| format!("{it}\n")).collect()),
+        }
+    })
+}
+
+/// Takes the file as far as its optimized IR.
+fn translate<T>(
+    path: &str,
+    source: &[u8],
+    platform: &Platform,
+    options: &Options,
+    finish: impl FnOnce(&File, Vec<FunctionReport>) -> T,
+) -> Result<T, Vec<Diagnostic>> {
     let lines = LineIndex::new(source);
     if lines.line_count() >= MAX_LINES {
         return Err(vec![Diagnostic::error(format!("the file has {MAX_LINES} lines or more"))]);
@@ -88,8 +114,6 @@ pub fn compile(
         Aim::Speed(_) => php_aot_optimizer::fast_versions(&evaluator, &functions),
         _ => vec![None; functions.len()],
     };
-    let versions =
-        functions.iter().zip(&fast_versions).flat_map(|(general, fast)| general.iter().chain(fast));
     let file = File {
         key,
         path,
@@ -99,13 +123,7 @@ pub fn compile(
         functions: &functions,
         fast_versions: &fast_versions,
     };
-    Ok(Unit {
-        symbol: php_aot_codegen::symbol(&file),
-        cpp: php_aot_codegen::cpp(&file),
-        skeleton: php_aot_codegen::skeleton(&file),
-        functions: reports,
-        ir: options.emit_ir.then(|| versions.map(|it| format!("{it}\n")).collect()),
-    })
+    Ok(finish(&file, reports))
 }
 
 /// What a body declares is part of its text, so it stays bytecode if that body does.

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::{
-    Cfg, Change, Function, Instruction, Literal, Op, Operator, Shape, Terminator, Tier, Value, Variable,
+    Block, Cfg, Change, Function, Instruction, Literal, Op, Operator, Shape, Terminator, Tier, Value,
+    Variable,
 };
 
 impl fmt::Display for Function {
@@ -14,7 +15,13 @@ impl fmt::Display for Function {
             Tier::Shortcut { .. } => "shortcut",
         };
         writeln!(out, "{tier} {}", self.name)?;
-        for block in Cfg::of(self).order {
+        Cfg::of(self).order.into_iter().try_for_each(|block| write!(out, "{}", self.block_text(block)))
+    }
+}
+
+impl Function {
+    pub fn block_text(&self, block: Block) -> impl fmt::Display {
+        fmt::from_fn(move |out| {
             let data = &self.blocks[block];
             write!(out, "{block}")?;
             if !data.parameters.is_empty() {
@@ -28,13 +35,10 @@ impl fmt::Display for Function {
             for instruction in &data.instructions {
                 writeln!(out, "    {}", self.instruction(instruction))?;
             }
-            writeln!(out, "    {}", self.terminator(&data.terminator))?;
-        }
-        Ok(())
+            writeln!(out, "    {}", self.terminator(&data.terminator))
+        })
     }
-}
 
-impl Function {
     fn variable(&self, variable: Variable) -> String {
         match &self.variables[variable].name {
             Some(name) => format!("${}", name.escape_ascii()),

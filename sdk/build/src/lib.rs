@@ -6,6 +6,7 @@
 
 mod bundle;
 mod emit;
+mod explain;
 mod extensions;
 mod heat;
 mod objects;
@@ -31,6 +32,8 @@ use php_aot_support::{Failure, Reporter, files};
 use php_aot_toolchain::{Bucket, Cache, Choice, Key, Link, Linkage, Mode, Stamp, Toolchain, choose_series};
 
 pub use emit::Emit;
+pub use explain::explain;
+pub use php_aot_compiler::explaining::Form;
 pub use publish::Publication;
 pub use report::Report;
 pub use request::Request;
@@ -40,7 +43,7 @@ use crate::bundle::{Bundle, Contents};
 use crate::extensions::Wishes;
 use crate::publish::archive::Archive;
 use crate::roots::Roots;
-use crate::selection::Origin;
+use crate::selection::{Origin, Script};
 use crate::settings::Settings;
 use crate::survey::Surveyor;
 use crate::timings::Timings;
@@ -94,6 +97,17 @@ pub fn build(request: &Request, reporter: &dyn Reporter) -> Result<Report> {
 }
 
 fn run(request: &Request, stage: Stage, output: &Path, reporter: &dyn Reporter) -> Result<Built> {
+    prepare(request, stage, output, reporter, run_steps)
+}
+
+/// Gathers the files and gets PHP ready, for `steps`.
+fn prepare<T: Send>(
+    request: &Request,
+    stage: Stage,
+    output: &Path,
+    reporter: &dyn Reporter,
+    steps: impl FnOnce(&Context, &Runtime, &Wishes, &Roots, Tree) -> Result<T> + Send,
+) -> Result<T> {
     request.in_thread_pool(|| {
         let runtime = request.project.map(|project| project.manifest.runtime.clone()).unwrap_or_default();
         let choice = match &request.publication {
@@ -113,11 +127,11 @@ fn run(request: &Request, stage: Stage, output: &Path, reporter: &dyn Reporter) 
         let mode = Mode { optimize: optimizes, sanitize: request.sanitize };
         let tool = Stamp::of(std::env::current_exe()?);
         let context = Context { request, stage, output, mode, toolchain, reporter, timings, tool };
-        let built = run_steps(&context, &runtime, &wishes, &roots, tree)?;
+        let done = steps(&context, &runtime, &wishes, &roots, tree)?;
         if request.shows_timings {
             context.timings.show(reporter);
         }
-        Ok(built)
+        Ok(done)
     })
 }
 
@@ -145,6 +159,25 @@ pub fn list(request: &Request, reporter: &dyn Reporter) -> Result<Vec<PathBuf>> 
     })
 }
 
+fn choose_code(
+    context: &Context,
+    runtime: &Runtime,
+    wishes: &Wishes,
+    roots: &Roots,
+    tree: &mut Tree,
+) -> Result<(Vec<Script>, Settings)> {
+    let Context { request, toolchain, stage, timings: Timings { steps, .. }, .. } = context;
+    let surveyor = Surveyor::new(Some(context), &roots.entry);
+    let mut scripts = steps.time("choose the code", || selection::select(request, roots, &surveyor, tree))?;
+    let settings = Settings::new(&toolchain.pack, runtime, wishes.resolve(&toolchain.pack, &scripts))?;
+    extensions::warn_of_lacking(&scripts, &settings.extensions, context.reporter);
+    toolchain.provide(&settings.extensions)?;
+    if context.mode.optimize {
+        heat::cool_unused(&mut scripts, stage.profile());
+    }
+    Ok((scripts, settings))
+}
+
 fn run_steps(
     context: &Context,
     runtime: &Runtime,
@@ -153,15 +186,7 @@ fn run_steps(
     mut tree: Tree,
 ) -> Result<Built> {
     let Context { request, toolchain, stage, timings: Timings { steps, .. }, .. } = context;
-    let surveyor = Surveyor::new(Some(context), &roots.entry);
-    let mut scripts =
-        steps.time("choose the code", || selection::select(request, roots, &surveyor, &mut tree))?;
-    let settings = Settings::new(&toolchain.pack, runtime, wishes.resolve(&toolchain.pack, &scripts))?;
-    extensions::warn_of_lacking(&scripts, &settings.extensions, context.reporter);
-    toolchain.provide(&settings.extensions)?;
-    if context.mode.optimize {
-        heat::cool_unused(&mut scripts, stage.profile());
-    }
+    let (mut scripts, settings) = choose_code(context, runtime, wishes, roots, &mut tree)?;
     // Generated code is known by its text, which the program would have to carry.
     scripts.extend(
         stage

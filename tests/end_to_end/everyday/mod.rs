@@ -3,6 +3,7 @@
 mod benchmarks;
 mod checking;
 mod editing;
+mod explaining;
 mod formatting;
 mod hiding;
 mod linting;

@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod explain;
 mod findings;
 mod fmt;
 mod lint;
@@ -28,6 +29,8 @@ pub enum Command {
     Test(test::Arguments),
     /// Time the scripts in benches/ natively, under php and under its JIT
     Bench(bench::Arguments),
+    /// Show what a release build makes of a function: its types, guards, slow paths and C++
+    Explain(explain::Arguments),
     /// Repeat a command whenever a PHP file or the manifest changes
     Watch(watch::Arguments),
     /// Serve an editor over the Language Server Protocol, on standard input and output
@@ -50,6 +53,7 @@ impl Command {
             Self::Lint(arguments) => arguments.run(context)?,
             Self::Fmt(arguments) => arguments.run(context)?,
             Self::Bench(arguments) => arguments.run(context)?,
+            Self::Explain(arguments) => arguments.run(context)?,
             Self::Watch(arguments) => arguments.run(context)?,
             Self::Lsp { .. } => return php_aot_lsp::serve(),
             Self::Completions { shell } => context.shell.print(completions(shell, Arguments::described())),

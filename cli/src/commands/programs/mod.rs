@@ -14,7 +14,7 @@ use anyhow::{Context as _, Result};
 use php_aot_support::{Reporter, files};
 
 use self::build::{BuildOptions, Purpose};
-pub use self::program::{ProgramOptions, build_and_tell};
+pub use self::program::{Program, ProgramOptions, build_and_tell};
 pub use self::publish::PublishOptions;
 use super::Context;
 

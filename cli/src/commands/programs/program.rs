@@ -40,6 +40,10 @@ pub struct Program {
 }
 
 impl ProgramOptions {
+    pub fn choosing(file: Option<PathBuf>, bin: Option<String>) -> Self {
+        Self { file, bin, ..Self::default() }
+    }
+
     /// Installs the dependencies that are missing too.
     pub fn find(&self, context: &Context) -> Result<Program> {
         let program = match &self.file {
