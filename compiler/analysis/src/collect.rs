@@ -145,6 +145,7 @@ impl<'a> Visitor<'a> for Collector {
         let properties = properties.map(|(name, hint, modifiers)| Property {
             name: text(&name.text),
             holds: Type::of(hint.as_ref(), namespace, own),
+            is_readonly: modifiers.is_readonly || class.modifiers.is_readonly,
             access: access(modifiers),
         });
         self.found.classes.push(Class {

@@ -38,6 +38,7 @@ pub struct Class {
 pub struct Property {
     pub name: String,
     pub holds: Type,
+    pub is_readonly: bool,
     pub access: Access,
 }
 

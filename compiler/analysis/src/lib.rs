@@ -10,6 +10,7 @@ pub mod editing;
 mod extensions;
 mod locals;
 mod probes;
+pub mod promises;
 mod symbols;
 mod types;
 
@@ -19,6 +20,7 @@ pub use checker::check;
 pub use declarations::Declarations;
 pub use symbols::Symbols;
 
+#[derive(Clone)]
 pub struct Finding {
     /// The kind of problem, such as `unknown-function`.
     pub code: &'static str,

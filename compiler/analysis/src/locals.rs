@@ -42,6 +42,17 @@ impl<'a> Locals<'a> {
         counter.locals
     }
 
+    pub fn of_statement(statement: &'a Statement, namespace: &Namespace, symbols: &Symbols) -> Self {
+        let mut counter =
+            Counter { locals: Self::default(), namespace: namespace.clone(), symbols, is_script: false };
+        counter.statement(statement);
+        counter.locals
+    }
+
+    pub fn may_write(&self, name: &[u8]) -> bool {
+        self.is_unruly || self.writes.contains_key(name)
+    }
+
     /// Whether the variable keeps the first value that it gets.
     pub fn is_written_once(&self, name: &[u8]) -> bool {
         !self.is_unruly && self.writes.get(name) == Some(&1)
@@ -93,8 +104,12 @@ impl<'a> Visitor<'a> for Counter<'a, '_> {
                 let subject = it.by_reference.then_some(&it.subject);
                 it.key.iter().chain([&it.value]).chain(subject).for_each(|target| self.write(target));
             }
-            S::Global(targets) | S::Unset(targets) => targets.iter().for_each(|target| self.write(target)),
-            S::Static(variables) => variables.iter().for_each(|(name, _)| self.write_to(&name.text)),
+            S::Unset(targets) => targets.iter().for_each(|target| self.write(target)),
+            // Other calls can write these again.
+            S::Global(targets) => targets.iter().chain(targets).for_each(|target| self.write(target)),
+            S::Static(variables) => {
+                variables.iter().chain(variables).for_each(|(name, _)| self.write_to(&name.text))
+            }
             S::Try { catches, .. } => {
                 catches.iter().flat_map(|catch| &catch.variable).for_each(|name| self.write_to(&name.text));
             }

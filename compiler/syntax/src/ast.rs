@@ -229,6 +229,7 @@ pub struct Class {
     pub kind: ClassKind,
     /// `None` for an anonymous class.
     pub name: Option<Identifier>,
+    pub attributes: Vec<Name>,
     pub modifiers: Modifiers,
     pub parent: Option<Name>,
     /// Those that it implements, or as an interface extends.

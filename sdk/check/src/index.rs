@@ -47,14 +47,13 @@ fn holds_code(path: &Path) -> bool {
 }
 
 /// The answer is kept under `place` until one of the files changes.
-pub fn declarations(files: BTreeSet<PathBuf>, place: &Key, cache: &Cache) -> Result<Vec<Declarations>> {
-    let files = Vec::from_iter(files);
+pub fn declarations(files: &[PathBuf], place: &Key, cache: &Cache) -> Result<Vec<Declarations>> {
     let state = Key::of(files.iter().chain([&std::env::current_exe()?]).map(Stamp::of).collect::<Vec<_>>());
     let stored = cache.load::<(Key, Vec<Declarations>)>(Bucket::Symbols, place);
     if let Some((_, declarations)) = stored.filter(|stored| stored.0 == state) {
         return Ok(declarations);
     }
-    let fresh = (state, php_aot_sources::map(&files, |source| Ok(declared_by(&source.text)))?);
+    let fresh = (state, php_aot_sources::map(files, |source| Ok(declared_by(&source.text)))?);
     cache.store(Bucket::Symbols, place, &fresh)?;
     Ok(fresh.1)
 }

@@ -1,6 +1,7 @@
 //! Checks a project's files against its dependencies and PHP's built-ins. It needs `php`, and no C++ compiler.
 
 mod index;
+mod promises;
 mod workspace;
 mod zend;
 
@@ -43,10 +44,14 @@ pub fn check(
     }
     let builtins = zend::builtins(&php)?;
     let own = php_aot_sources::map(files, |source| Ok(index::declared_by(&source.text)))?;
-    let others =
-        project.map(|it| index::declarations(index::other_files(it, files), &Key::of(&it.root), &cache));
+    let other_files = Vec::from_iter(project.into_iter().flat_map(|it| index::other_files(it, files)));
+    let others = project.map(|it| index::declarations(&other_files, &Key::of(&it.root), &cache));
     let others: Vec<Declarations> = others.transpose()?.unwrap_or_default();
     let symbols = Symbols::new([&builtins].into_iter().chain(&own).chain(&others));
+    let all = files.iter().zip(&own).chain(other_files.iter().zip(&others)).collect();
+    let settings = project.map(|project| project.manifest.check.clone()).unwrap_or_default();
+    let broken =
+        promises::Broken::among(&promises::Files { all, checked: files.len() }, &symbols, &settings, &php)?;
     let own_surroundings = project.map_or(UNKNOWN, surroundings);
     let vendor = project.map(Project::vendor_dir);
 
@@ -63,6 +68,7 @@ pub fn check(
         if findings.iter().all(|finding| finding.diagnostic.severity != Severity::Error) {
             let mut analysed =
                 tree.map_or_else(unreadable, |tree| php_aot_analysis::check(&tree, &symbols, surroundings));
+            analysed.extend(broken.in_file(&source.path, &source.text));
             if php.stands_in_for.is_some() {
                 analysed.iter_mut().for_each(|finding| finding.diagnostic.severity = Severity::Warning);
             }

@@ -47,11 +47,13 @@ fn problem(report: &str, source: &[u8]) -> Option<Finding> {
         "Fatal error" => ("compile", Diagnostic::error(message)),
         _ => ("compile", Diagnostic::warning(message)),
     };
-    let line = LineIndex::new(source).span_of_line(line.parse().ok()?);
+    let span = code_on_line(source, &LineIndex::new(source), line.parse().ok()?);
+    Some(Finding { code, diagnostic: diagnostic.at(span) })
+}
+
+pub fn code_on_line(source: &[u8], lines: &LineIndex, line: u32) -> Span {
+    let line = lines.span_of_line(line);
     let text = &source[line.range()];
     let start = line.end - text.trim_ascii_start().len() as u32;
-    Some(Finding {
-        code,
-        diagnostic: diagnostic.at(Span::new(start, start + text.trim_ascii().len() as u32)),
-    })
+    Span::new(start, start + text.trim_ascii().len() as u32)
 }

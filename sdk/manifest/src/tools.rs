@@ -12,6 +12,10 @@ use serde::Deserialize;
 pub struct Checking {
     /// Patterns, as in .gitignore, of files not to check. What they declare is still known.
     pub exclude: Vec<String>,
+    /// For each color, the functions that have it without an attribute, such as "file_*" or "PDO::*".
+    pub colors: BTreeMap<String, Vec<String>>,
+    /// For each color, the colors that its functions must not reach through their calls.
+    pub forbid: BTreeMap<String, Vec<String>>,
 }
 
 /// What `php-aot lint` warns of.

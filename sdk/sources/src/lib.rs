@@ -103,9 +103,13 @@ fn is_php_script(path: &Path) -> bool {
     std::fs::read(path).is_ok_and(|text| text.split(|&byte| byte == b'\n').take(2).any(opens_php))
 }
 
-/// Reads each file and gives it to `work`, on threads whose stacks can hold any syntax tree.
+/// Reads each file and gives it to `work`, in parallel.
 pub fn map<T: Send>(files: &[PathBuf], work: impl Fn(Source) -> Result<T> + Sync) -> Result<Vec<T>> {
-    let threads = rayon::ThreadPoolBuilder::new().stack_size(php_aot_syntax::STACK_SIZE).build()?;
     let read = |path: &PathBuf| work(Source { text: fs_err::read(path)?, path: path.clone() });
-    threads.install(|| files.par_iter().map(read).collect())
+    with_deep_stack(|| files.par_iter().map(read).collect())?
+}
+
+/// Runs `work` among threads whose stacks can hold any syntax tree.
+pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    Ok(rayon::ThreadPoolBuilder::new().stack_size(php_aot_syntax::STACK_SIZE).build()?.install(work))
 }

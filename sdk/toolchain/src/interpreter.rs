@@ -7,7 +7,7 @@ use anyhow::Result;
 use php_aot_packs::Series;
 use php_aot_support::{Failure, process};
 
-use crate::system::series_told_by;
+use crate::system::{series_told_by, without_tag};
 
 pub struct Interpreter {
     pub path: PathBuf,
@@ -35,6 +35,12 @@ impl Interpreter {
         let Some(wanted) = php.stands_in_for else { return Ok(php) };
         let failure = Failure::new(format!("there is no php{wanted} on PATH"));
         Err(failure.with_hint(format!("on Debian or Ubuntu: apt install php{wanted}-cli")).into())
+    }
+
+    /// The compiler's `Platform`, as JSON.
+    pub fn platform(&self) -> Result<Vec<u8>> {
+        let code = without_tag(include_str!("describe_platform.php"));
+        process::read(self.command(["display_errors=stderr", "display_startup_errors=0"]).args(["-r", code]))
     }
 
     /// Each of `settings` is `key=value`.

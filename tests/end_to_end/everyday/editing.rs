@@ -172,6 +172,7 @@ fn unfinished_code_is_completed() {
         "function f(Money $m) {\n  $m->‸\n  return 1;\n}",
         "function f(Money $m) {\n  if (strlen($m->p‸\n}",
         "function f(Money $m) {\n  foreach ($m->‸\n    echo 1;\n  }\n}",
+        "trait T {\n  private Money $m;\n  function f() { $this->m->‸ }\n}",
         "class A {\n  private Money $m;\n  function f() {\n    $this->m?->‸",
         "$m = 1; $m = Money::of(1); echo \"é {$m->‸}\";",
     ] {

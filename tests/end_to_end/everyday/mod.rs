@@ -8,6 +8,7 @@ mod formatting;
 mod hiding;
 mod linting;
 mod manual;
+mod promises;
 mod templates;
 mod testing;
 pub mod tutorial;

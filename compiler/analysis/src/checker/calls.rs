@@ -60,6 +60,7 @@ impl<'a> Checker<'a> {
         let object = self.class_reference(class);
         let exact = object.filter(|object| object.certainty == Certainty::Exact);
         let span = if let ClassReference::Named(name) = class { name.span } else { whole };
+        self.note_method_call(span, object, "__construct");
         let call =
             exact.and_then(|it| Some(method_call(it, self.symbols.method(it.class, "__construct")?, span)));
         let faults = self.arguments(call, arguments)?;

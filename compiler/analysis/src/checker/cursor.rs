@@ -1,7 +1,7 @@
 //! What the checker knows at an editor's cursor.
 //!
 //! An editor is better served by a likely answer than by none. So here a variable keeps the object that it was last
-//! given, a closure keeps its class, and any declared property tells its type.
+//! given, a closure keeps its class, `$this` in a trait is of that trait, and any declared property tells its type.
 
 use php_aot_diagnostics::Span;
 use php_aot_syntax::ast::{self, Body, Catch, Expression};
@@ -14,7 +14,7 @@ use crate::types::{Certainty, Object, Type, Value};
 use crate::{Surroundings, Symbols, text};
 
 pub struct Cursor<'a> {
-    offset: u32,
+    offset: Option<u32>,
     found: Option<(Span, Subject<'a>)>,
 }
 
@@ -59,20 +59,23 @@ pub fn subject_at<'a>(
     symbols: &'a Symbols<'a>,
     offset: u32,
 ) -> Option<(Span, Subject<'a>)> {
-    let mut checker = Checker::new(file, symbols, Surroundings::default());
-    // No findings are wanted.
-    checker.is_guarded = true;
-    checker.cursor = Some(Cursor { offset, found: None });
+    let mut checker = Checker::looking(file, symbols, Some(offset));
     checker.block(&file.statements);
     checker.cursor?.found
 }
 
 impl<'a> Checker<'a> {
+    /// One that goes by likely types, and reports nothing.
+    pub(super) fn looking(file: &'a ast::File, symbols: &'a Symbols<'a>, offset: Option<u32>) -> Self {
+        let cursor = Some(Cursor { offset, found: None });
+        Self { is_guarded: true, cursor, ..Self::new(file, symbols, Surroundings::default()) }
+    }
+
     pub(super) fn note(&mut self, span: Span, subject: impl FnOnce(&Self) -> Subject<'a>) {
-        if let Some(offset) = self.cursor.as_ref().map(|cursor| cursor.offset)
+        if let Some(offset) = self.cursor.as_ref().and_then(|cursor| cursor.offset)
             && (span.start..=span.end).contains(&offset)
         {
-            self.cursor = Some(Cursor { offset, found: Some((span, subject(self))) });
+            self.cursor = Some(Cursor { offset: Some(offset), found: Some((span, subject(self))) });
         }
     }
 
@@ -85,6 +88,9 @@ impl<'a> Checker<'a> {
     ) -> Option<Value<'a>> {
         self.cursor.as_ref()?;
         let (span, name, symbols) = (name.span, member_name(name)?, self.symbols);
+        if matches!(kind, MemberKind::Method | MemberKind::StaticMethod) {
+            self.note_method_call(span, receiver, &name);
+        }
         self.note(span, |this| {
             let own = this.scope.class.map(|own| symbols.known_lineage(own)).unwrap_or_default();
             Subject::Member(receiver.map(|Object { class, .. }| {

@@ -1,5 +1,6 @@
 //! Walks one file, knowing which code is guarded and what some variables hold.
 
+mod callees;
 mod calls;
 mod cursor;
 mod expressions;
@@ -15,6 +16,7 @@ use php_aot_syntax::ast::{
 };
 use php_aot_syntax::walk::{self, Visitor};
 
+pub use self::callees::{Callees, callees};
 use self::cursor::Cursor;
 pub use self::cursor::{Local, Member, MemberKind, Subject, subject_at};
 use crate::collect::enter;
@@ -44,6 +46,8 @@ struct Checker<'a> {
     is_guarded: bool,
     findings: Vec<Finding>,
     cursor: Option<Cursor<'a>>,
+    /// Kept only if they are asked for.
+    callees: Option<Callees<'a>>,
 }
 
 /// One body.
@@ -82,6 +86,7 @@ impl<'a> Checker<'a> {
             is_guarded: false,
             findings: Vec::new(),
             cursor: None,
+            callees: None,
         }
     }
 
@@ -238,7 +243,7 @@ impl<'a> Visitor<'a> for Checker<'a> {
             .chain(&class.traits)
             .for_each(|base| _ = self.need_class(base));
         class.properties.iter().flat_map(|it| &it.hint).for_each(|hint| self.mention_type(hint));
-        let name = class.name.as_ref().filter(|_| class.kind != ClassKind::Trait);
+        let name = class.name.as_ref().filter(|_| class.kind != ClassKind::Trait || self.cursor.is_some());
         let own = name.and_then(|name| self.symbols.class(&text(&self.namespace.qualify(&name.text))));
         // A polyfill's code is about itself, and not about the class that it stands in for.
         let own = own.filter(|own| !own.is_builtin);

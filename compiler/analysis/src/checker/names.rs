@@ -53,8 +53,10 @@ impl<'a> Checker<'a> {
         let (name, symbols) = (self.namespace.function(written), self.symbols);
         if let Some(found) = candidates(&name).find(|name| symbols.has_function(name)) {
             self.note(written.span, |_| Subject::Function(found.clone()));
+            self.note_function_call(written.span, &found);
             return symbols.function(&found);
         }
+        self.note_function_call(written.span, &text(name.last_resort()));
         self.unknown_global(
             "function",
             "unknown-function",

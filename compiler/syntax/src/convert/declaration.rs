@@ -149,7 +149,13 @@ impl Converter<'_> {
             modifiers: modifiers(&class.modifiers),
             parent: parent(class.extends.as_ref()),
             interfaces: implemented(class.implements.as_ref()),
-            ..self.class_like(ClassKind::Class, Some(&class.name), &class.members, span(class))
+            ..self.class_like(
+                ClassKind::Class,
+                Some(&class.name),
+                &class.attribute_lists,
+                &class.members,
+                span(class),
+            )
         }
     }
 
@@ -159,25 +165,31 @@ impl Converter<'_> {
             parent: parent(class.extends.as_ref()),
             interfaces: implemented(class.implements.as_ref()),
             span: span(class),
-            ..self.class_like(ClassKind::Class, None, &class.members, span(class))
+            ..self.class_like(ClassKind::Class, None, &class.attribute_lists, &class.members, span(class))
         }
     }
 
     pub(super) fn interface(&mut self, it: &mago::Interface) -> Class {
         Class {
             interfaces: it.extends.iter().flat_map(|list| list.types.iter()).map(name).collect(),
-            ..self.class_like(ClassKind::Interface, Some(&it.name), &it.members, span(it))
+            ..self.class_like(
+                ClassKind::Interface,
+                Some(&it.name),
+                &it.attribute_lists,
+                &it.members,
+                span(it),
+            )
         }
     }
 
     pub(super) fn trait_declaration(&mut self, it: &mago::Trait) -> Class {
-        self.class_like(ClassKind::Trait, Some(&it.name), &it.members, span(it))
+        self.class_like(ClassKind::Trait, Some(&it.name), &it.attribute_lists, &it.members, span(it))
     }
 
     pub(super) fn enum_declaration(&mut self, it: &mago::Enum) -> Class {
         Class {
             interfaces: implemented(it.implements.as_ref()),
-            ..self.class_like(ClassKind::Enum, Some(&it.name), &it.members, span(it))
+            ..self.class_like(ClassKind::Enum, Some(&it.name), &it.attribute_lists, &it.members, span(it))
         }
     }
 
@@ -185,6 +197,7 @@ impl Converter<'_> {
         &mut self,
         kind: ClassKind,
         name: Option<&mago::LocalIdentifier>,
+        attribute_lists: &Sequence<mago::AttributeList>,
         members: &Sequence<mago::ClassLikeMember>,
         whole: Span,
     ) -> Class {
@@ -239,6 +252,7 @@ impl Converter<'_> {
         Class {
             kind,
             name: name.map(|it| self.word(it)),
+            attributes: attributes(attribute_lists),
             modifiers: Modifiers::default(),
             parent: None,
             interfaces: Vec::new(),
