@@ -35,3 +35,10 @@ fn a_chain_is_printed_through_other_files_and_vendor() {
     folder.write("src/rate.php", "<?php namespace App; function rate() { return 2; }");
     folder.tool("check").succeeds();
 }
+
+#[test]
+fn a_long_chain_is_cut_short_but_keeps_its_end() {
+    let links: String = (0..50).map(|n| format!("function f{n}() {{ f{}(); }}\n", n + 1)).collect();
+    let source = format!("<?php /** @aot-color pure */ {links} function f50() {{ echo 1; }}");
+    project(RULES, &[("src/chain.php", &source)]).tool("check").fails_with(&["f18 → f19 → … → echo"]);
+}

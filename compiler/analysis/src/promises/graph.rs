@@ -12,7 +12,7 @@ use crate::Finding;
 /// A position in [`Graph::nodes`].
 pub type NodeId = usize;
 
-/// A longer chain is shown without its middle.
+/// In calls. The rest of a longer chain is skipped, but for its end.
 const LONGEST_SHOWN: usize = 20;
 
 pub struct Graph<'a> {
@@ -31,8 +31,14 @@ pub struct Node {
     pub routine: Routine,
 }
 
-/// For each node that reaches a goal, the position of its call on the shortest way there.
-pub struct Ways(HashMap<NodeId, usize>);
+/// For each node that reaches a goal, the shortest way there.
+pub struct Ways(HashMap<NodeId, Way>);
+
+struct Way {
+    /// The position of the call that it starts with.
+    call: usize,
+    goal: NodeId,
+}
 
 impl<'a> Graph<'a> {
     pub fn of(program: &'a Program<'a>) -> Self {
@@ -127,16 +133,17 @@ impl<'a> Graph<'a> {
 
     /// Searches back from the goals, along the calls that are `open`.
     pub fn ways_to(&self, goals: &[NodeId], is_open: impl Fn(&Event) -> bool) -> Ways {
-        let (mut ways, mut pending) = (HashMap::new(), VecDeque::from_iter(goals.iter().copied()));
+        let (mut ways, mut pending) =
+            (HashMap::new(), VecDeque::from_iter(goals.iter().map(|&goal| (goal, goal))));
         let goals = HashSet::<_>::from_iter(goals);
-        while let Some(callee) = pending.pop_front() {
+        while let Some((callee, goal)) = pending.pop_front() {
             for &(caller, position) in &self.callers[callee] {
                 if !goals.contains(&caller)
                     && !ways.contains_key(&caller)
                     && is_open(&self.nodes[caller].routine.calls[position])
                 {
-                    ways.insert(caller, position);
-                    pending.push_back(caller);
+                    ways.insert(caller, Way { call: position, goal });
+                    pending.push_back((caller, goal));
                 }
             }
         }
@@ -145,12 +152,13 @@ impl<'a> Graph<'a> {
 
     /// The first call on the way from `start`, and the names along it.
     pub fn chain(&self, start: NodeId, ways: &Ways) -> Option<(Span, String)> {
-        let call_of = |node: NodeId| Some(&self.nodes[node].routine.calls[*ways.0.get(&node)?]);
-        let calls = std::iter::successors(call_of(start), |call| call_of(self.find(&call.name)?));
+        let call_of = |node: NodeId| Some(&self.nodes[node].routine.calls[ways.0.get(&node)?.call]);
+        let mut calls = std::iter::successors(call_of(start), |call| call_of(self.find(&call.name)?));
         let mut names = vec![self.nodes[start].routine.name.as_str()];
-        names.extend(calls.map(|call| call.name.as_str()));
-        if names.len() > LONGEST_SHOWN {
-            names.splice(LONGEST_SHOWN / 2..names.len() - LONGEST_SHOWN / 2, ["…"]);
+        names.extend(calls.by_ref().take(LONGEST_SHOWN).map(|call| call.name.as_str()));
+        if calls.next().is_some() {
+            names.pop();
+            names.extend(["…", &self.nodes[ways.0[&start].goal].routine.name]);
         }
         Some((call_of(start)?.span, names.join(" → ")))
     }
