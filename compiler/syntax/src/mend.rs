@@ -8,6 +8,9 @@ use crate::{parse, tokens};
 
 const MAX_REPAIRS: usize = 8;
 
+/// Each try parses the whole text, and an editor waits for them. So a long text gets few.
+const MAX_BYTES_TRIED: usize = 4 << 20;
+
 /// What unfinished code most often lacks, before and after the brackets that it has left open.
 const ENDINGS: [(&str, &str); 8] =
     [("", ";"), ("", ""), ("", "{"), ("", "{}"), (" 0", ";"), (" as$_", ";"), (" as$_", "{"), ("", "?>")];
@@ -18,9 +21,11 @@ pub fn parse_mended(source: &[u8]) -> Option<File> {
         Ok(file) => return Some(file),
         Err(fault) => (source.to_vec(), fault),
     };
+    let mut tries = 0..MAX_BYTES_TRIED / text.len().max(1);
     for _ in 0..MAX_REPAIRS {
         let mut best = None;
         for repaired in repairs(&text, fault) {
+            tries.next()?;
             match first_fault(&repaired) {
                 Ok(file) => return Some(file),
                 Err(next) if next > fault => (fault, best) = (next, Some(repaired)),
