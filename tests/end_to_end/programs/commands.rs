@@ -18,6 +18,18 @@ fn a_project_builds_from_any_folder_below_it_and_cleans() {
 }
 
 #[test]
+fn a_script_in_vendor_is_built_with_the_project_that_holds_it_from_any_folder() {
+    let package = r#"{"require-dev": {"acme/absent": "1.0"}, "repositories": [{"packagist.org": false}]}"#;
+    let folder = Folder::with(&[
+        ("app/composer.json", PROJECT),
+        ("app/vendor/acme/tool/composer.json", package),
+        ("app/vendor/acme/tool/tool.php", "<?php echo 'hi';"),
+    ]);
+    assert_eq!(folder.tool("run app/vendor/acme/tool/tool.php").succeeds().stdout, "hi");
+    assert!(!folder.root.join("app/vendor/acme/tool/vendor").exists());
+}
+
+#[test]
 fn only_what_changed_is_built_again() {
     let folder = Folder::with(&[("a.php", "<?php echo 1;")]);
     let modified = || folder.root.join("a").metadata().unwrap().modified().unwrap();

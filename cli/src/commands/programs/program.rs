@@ -114,6 +114,8 @@ fn project_of(context: &Context, script: &Path) -> Result<Option<Project>> {
     let is_installed = |root: &Path| {
         Project::load(root).is_ok_and(|project| files::normalize(script).starts_with(project.vendor_dir()))
     };
-    let root = current.filter(|root| Some(root) != nearest.as_ref() && is_installed(root)).or(nearest);
+    let outer = nearest.iter().flat_map(|root| root.ancestors().skip(1));
+    let mut owners = current.iter().map(PathBuf::as_path).chain(outer);
+    let root = owners.find(|root| is_installed(root)).map(Path::to_owned).or(nearest);
     root.map(|root| Context { shell: context.shell, cwd: root }.project()).transpose()
 }
