@@ -14,12 +14,13 @@ FACTOR = 10
 
 
 def build(tool: Path, root: Path, copies: int) -> tuple[float, float]:
-    """CPU seconds, and the megabytes of the largest process. A file's path is part of its C++, so copies share nothing."""
+    """CPU seconds, and the megabytes of the largest process."""
     project = root / f"copies{copies}"
     project.mkdir()
     lines = ["<?php"]
     for copy in range(copies):
         for kernel in KERNELS:
+            # A file's path is part of its C++, so copies share no objects.
             name = f"{kernel.stem}{copy}of{copies}"
             shutil.copyfile(kernel, project / f"{name}.php")
             lines.append(f"if (getenv('KERNEL') === '{name}') require __DIR__ . '/{name}.php';")

@@ -1,4 +1,4 @@
-"""Makes a program of numeric loops over tables that share rows and elements, for the passes that move reads and writes."""
+"""Makes a program of numeric loops over tables that share rows and elements, to try the optimiser's moves."""
 
 import random
 

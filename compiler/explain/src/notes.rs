@@ -205,9 +205,11 @@ impl<'a> Notes<'a> {
             }
             Op::Call { .. } | Op::TryCall { .. } => self.callee(self.sources.get(&source.operands[0])?),
             Op::Helper(helper) => match helper.name().trim_start_matches("attempt::") {
-                "read" | "check" | "read_place" | "number_at" => part(0),
+                "read" | "check" | "read_place" | "number_at" | "own_array" => part(0),
                 "this_object" | "checked_this" => "$this".into(),
-                "read_element" | "peek_element" | "element_place" => format!("{}[{}]", part(0), part(1)),
+                "read_element" | "peek_element" | "element_place" | "element_in" => {
+                    format!("{}[{}]", part(0), part(1))
+                }
                 "read_property" | "peek_property" | "property_place" => part(0) + &self.property(source),
                 "global_constant" | "class_constant" => self.written_name(source)?,
                 name if name.starts_with("builtin_") => words(name),

@@ -129,7 +129,8 @@ FAST_PATH Value compare(Comparison comparison, Value left, Value right) {
     }
     bool has_float = is_surely(left, IS_DOUBLE) || is_surely(right, IS_DOUBLE);
     if (has_float && left.type == right.type) return boolean(holds(comparison, left.dval, right.dval));
-    if (is_surely(left, IS_STRING) && is_surely(right, IS_STRING) && ZSTR_LEN(left.string) == 1 && ZSTR_LEN(right.string) == 1)
+    bool are_strings = is_surely(left, IS_STRING) && is_surely(right, IS_STRING);
+    if (are_strings && ZSTR_LEN(left.string) == 1 && ZSTR_LEN(right.string) == 1)
         return boolean(holds<uint8_t>(comparison, *ZSTR_VAL(left.string), *ZSTR_VAL(right.string)));
     return compare_slowly(comparison, left, right);
 }

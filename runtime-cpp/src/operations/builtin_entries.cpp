@@ -112,7 +112,8 @@ Value push(Value reference, Value element) {
 constexpr uint32_t text = may_be_string, number = may_be_int, array = may_be_array, any = may_be_mixed;
 
 template <bool at_start, bool at_end>
-constexpr Entry trim = by_count<1, when<trimmed<at_start, at_end>, text>, when<trimmed_of_one<at_start, at_end>, text, text>>;
+constexpr Entry trim =
+    by_count<1, when<trimmed<at_start, at_end>, text>, when<trimmed_of_one<at_start, at_end>, text, text>>;
 
 constexpr std::pair<Text, Entry> entries[] = {
     {"array_filter", enter_array_filter},
