@@ -69,9 +69,14 @@ impl<'a> Notes<'a> {
             "poll_interrupt" => "no signal or time limit is pending".into(),
             "is_accepted" => format!("{} has the declared type, with no conversion", operand(0)),
             "next_value" => format!("the loop is over an array, whose next value {is}"),
-            "read_element" | "element_place" => format!("{}[{}] exists{and_is}", operand(0), operand(1)),
+            "read_element" | "element_place" | "element_in" => {
+                format!("{}[{}] exists{and_is}", operand(0), operand(1))
+            }
             "peek_element" => format!("{}[{}] is plain to read{and_is}", operand(0), operand(1)),
-            "element_to_fill" => format!("{} is an array that can be written in place", operand(0)),
+            "own_array" => format!("{} is an array that nothing shares", operand(0)),
+            "element_to_fill" | "element_to_fill_in" => {
+                format!("{} is an array that can be written in place", operand(0))
+            }
             name if name.starts_with("receive") => {
                 format!("{} needs no conversion", self.argument(instruction))
             }
