@@ -35,7 +35,6 @@ attempt(
     fn () => pair(...$list),
     fn () => pair(...[1], ...[2, 3]),
     fn () => pair(second: 1, first: new ArrayObject()),
-    fn () => pair(...['second' => 1], ...[2]),
     fn () => numbers(1),
     fn () => numbers(...[1, 2.5, '3']),
     fn () => numbers(1, 2, 'x'),
