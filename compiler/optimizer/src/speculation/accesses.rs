@@ -189,6 +189,12 @@ impl Rewriter<'_> {
     }
 }
 
+/// Whether it is one of the attempts' steps that change what PHP code can see.
+pub fn writes(instruction: &Instruction) -> bool {
+    instruction.calls(&[attempt::STORE, attempt::STORE_NUMBER, attempt::STORE_PROPERTY])
+        || instruction.calls(&[attempt::ELEMENT_TO_FILL, attempt::FILL])
+}
+
 /// What finds its address, and what stores there.
 fn writers_of_property(is_static: bool) -> (&'static Helper, &'static Helper) {
     match is_static {

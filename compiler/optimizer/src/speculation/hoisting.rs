@@ -6,13 +6,13 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use php_aot_ir::helper::{self, Returns};
 use php_aot_ir::{
     Block, BlockData, Cfg, Change, Checkpoint, Function, Instruction, Op, Shape, Terminator, Value,
-    ValueData, attempt,
+    ValueData, attempt, helper,
 };
 use php_aot_semantic::Type;
 
+use super::accesses::writes;
 use super::loops::{enter_through, innermost_body};
 use super::reuse::Known;
 
@@ -74,8 +74,7 @@ fn in_every_round(cfg: &Cfg, head: Block, body: &BTreeSet<Block>) -> BTreeSet<Bl
 }
 
 fn stores(instruction: &Instruction) -> bool {
-    instruction.calls(&[attempt::STORE, attempt::STORE_NUMBER, attempt::STORE_PROPERTY, attempt::FILL])
-        || finds_element(instruction)
+    writes(instruction) || finds_element(instruction)
 }
 
 fn finds_element(instruction: &Instruction) -> bool {
@@ -103,13 +102,9 @@ fn keeps_containers(function: &Function, instruction: &Instruction) -> bool {
 }
 
 fn may_share_array(function: &Function, instruction: &Instruction) -> bool {
-    let gives_own = match instruction.op {
-        // Only a loop over an array gets this far.
-        _ if instruction.calls(&[helper::CURRENT_KEY]) => false,
-        Op::Helper(helper) => matches!(helper.returns, Returns::Owned(_)),
-        op => matches!(op, Op::Copy | Op::Binary(_) | Op::TryCall { .. }),
-    };
-    gives_own && instruction.result.is_some_and(|result| function.ty(result).may_be(Type::ARRAY))
+    // Only a loop over an array gets this far, and its keys are no arrays.
+    !instruction.calls(&[helper::CURRENT_KEY])
+        && instruction.owned_result().is_some_and(|result| function.ty(result).may_be(Type::ARRAY))
 }
 
 fn remove_unused_places(function: &mut Function, body: &BTreeSet<Block>) {

@@ -9,6 +9,7 @@ use php_aot_ir::{
 use php_aot_semantic::Type;
 use php_aot_semantic::outline::BodyId;
 
+use super::accesses::writes;
 use super::guesses::{BodyGuesses, Guesses};
 use super::rewriter;
 use crate::{BORROW, DEAD_CODE, FOLD, INFER, Pass, SIMPLIFY, run};
@@ -93,11 +94,6 @@ fn candidate(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shor
     let is_pure = !shortcut.instructions().any(writes);
     shortcut.tier = Tier::Shortcut { is_pure, is_recursive: false };
     is_complete.then_some(shortcut)
-}
-
-fn writes(instruction: &Instruction) -> bool {
-    instruction.calls(&[attempt::STORE, attempt::STORE_NUMBER, attempt::STORE_PROPERTY])
-        || instruction.calls(&[attempt::ELEMENT_TO_FILL, attempt::FILL])
 }
 
 fn is_allowed(shortcut: &Function, instruction: &Instruction) -> bool {
