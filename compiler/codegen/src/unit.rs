@@ -3,6 +3,7 @@
 use php_aot_semantic::outline::BodyId;
 
 use crate::File;
+use crate::function::Emitted;
 use crate::literals::Literals;
 use crate::text::hint;
 use crate::{function, shortcuts};
@@ -16,34 +17,37 @@ pub(crate) fn function_name(file: &File, body: BodyId) -> String {
     format!("f{body}{}", hint(file.outline.display_name(&file.outline.bodies[body]).as_bytes()))
 }
 
+/// With its shortcut, if it has one.
+fn emit_body(file: &File, body: BodyId, literals: &mut Literals) -> Option<Emitted> {
+    let mut emitted = function::emit(file, body, file.functions[body].as_ref()?, literals);
+    emitted.definition.extend(shortcuts::of(file, body).map(|it| shortcuts::emit(file, body, it, literals)));
+    Some(emitted)
+}
+
 /// The part of [`cpp`] that defines one body.
 pub fn definition(file: &File, body: BodyId) -> String {
     let mut literals = Literals::default();
     // The bodies before it decide the numbers of its literals.
-    let definitions = file.functions[..=body].iter().enumerate().map(|(body, function)| {
-        let general = function::emit(file, body, function.as_ref()?, &mut literals).definition;
-        let shortcut = shortcuts::of(file, body).map(|it| shortcuts::emit(file, body, it, &mut literals));
-        Some(general + &shortcut.unwrap_or_default())
-    });
-    definitions.fold(None, |_, definition| definition).unwrap_or_default()
+    for earlier in 0..body {
+        emit_body(file, earlier, &mut literals);
+    }
+    emit_body(file, body, &mut literals).map(|it| it.definition).unwrap_or_default()
 }
 
 pub fn cpp(file: &File) -> String {
     let mut literals = Literals::default();
     let (mut prototypes, mut descriptors, mut definitions) = (String::new(), String::new(), String::new());
     for (body, function) in file.functions.iter().enumerate() {
-        let Some(function) = function else {
+        let (Some(function), Some(emitted)) = (function, emit_body(file, body, &mut literals)) else {
             descriptors += "    {},\n";
             continue;
         };
         prototypes += &format!("static Value {}(Frame*);\n", function_name(file, body));
         prototypes += &function::sites_definition(body, function);
-        let emitted = function::emit(file, body, function, &mut literals);
         descriptors += &format!("    {{{}}},\n", emitted.descriptor);
         definitions += &emitted.definition;
         if let Some(shortcut) = shortcuts::of(file, body) {
             prototypes += &format!("{};\n", shortcuts::signature(file, body, shortcut));
-            definitions += &shortcuts::emit(file, body, shortcut, &mut literals);
         }
     }
     let (key, symbol, line_count) = (file.key, symbol(file), file.lines.line_count());
