@@ -86,6 +86,6 @@ impl Command {
 impl Context<'_> {
     /// For the commands that also work outside any project.
     fn project_or_blank(&self) -> Result<Project> {
-        if Project::find_root(&self.cwd)?.is_some() { self.project() } else { Project::blank(&self.cwd) }
+        self.project_if_any()?.map_or_else(|| Project::blank(&self.cwd), Ok)
     }
 }
