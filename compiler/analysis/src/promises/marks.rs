@@ -31,14 +31,16 @@ enum Kind {
     Inspect,
     NoThrow,
     Immutable,
+    Inline,
 }
 
 /// With the attribute and the tag of each.
-const KINDS: [(Kind, &str, &str); 4] = [
+const KINDS: [(Kind, &str, &str); 5] = [
     (Kind::Color, "Color", "color"),
     (Kind::Inspect, "Inspect", "inspect"),
     (Kind::NoThrow, "NoThrow", "no-throw"),
     (Kind::Immutable, "Immutable", "immutable"),
+    (Kind::Inline, "Inline", "inline"),
 ];
 
 /// A test that is quicker than parsing.
@@ -94,6 +96,11 @@ impl Head<'_> {
             Kind::NoThrow => marks.never_throws = true,
             Kind::Immutable if self.is_of_class => marks.is_immutable = true,
             Kind::Immutable => return Err(Diagnostic::error("only a class can be immutable")),
+            Kind::Inline if self.is_of_class => {
+                return Err(Diagnostic::error("only a function or method can be inlined"));
+            }
+            // The optimizer reads this one itself.
+            Kind::Inline => {}
         }
         Ok(())
     }
