@@ -22,13 +22,14 @@ pub fn recover(error: anyhow::Error, context: &Context, started_in: &Path) -> Re
     Ok(needs.hand_over(&for_composer(std::env::args_os().skip(1)), context.shell)?.into())
 }
 
-/// Composer says `require` for `add`, and is started in the right folder already.
+/// Composer says `require` for `add`, is started in the right folder already, and has no format for messages.
 fn for_composer(mut arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let (mut translated, mut has_command) = (Vec::new(), false);
     while let Some(argument) = arguments.next() {
         match &*argument.to_string_lossy() {
             "--" => translated.extend([argument.clone()].into_iter().chain(&mut arguments)),
-            "-d" | "--working-dir" => drop(arguments.next()),
+            "-d" | "--working-dir" | "--message-format" => drop(arguments.next()),
+            text if text.starts_with("--message-format=") => {}
             text if text.starts_with("-d") || text.starts_with("--working-dir=") => {}
             text => {
                 translated.push(if text == "add" && !has_command {

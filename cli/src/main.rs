@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod hand_over;
 mod manual;
+mod messages;
 mod shell;
 
 use std::path::Path;

@@ -7,7 +7,10 @@ use std::process::ExitCode;
 use anstream::ColorChoice;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use php_aot_diagnostics::Severity;
 use php_aot_support::{Failure, Progress, Reporter, SourceProblem};
+
+use crate::messages::{Message, Subject};
 
 const STATUS: Style = AnsiColor::Green.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -32,11 +35,21 @@ pub struct OutputOptions {
     /// Show no progress bars
     #[arg(long, global = true)]
     no_progress: bool,
+    /// How to print errors and warnings: for people, or as one JSON object a line
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
+    message_format: MessageFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum MessageFormat {
+    Human,
+    Json,
 }
 
 pub struct Shell {
     quiet: bool,
     verbose: bool,
+    format: MessageFormat,
     /// Absent where bars are not drawn.
     bars: Option<MultiProgress>,
 }
@@ -49,7 +62,12 @@ impl Shell {
             ColorChoice::Always.write_global();
         }
         let draws = !options.quiet && !options.no_progress && std::io::stderr().is_terminal();
-        Self { quiet: options.quiet, verbose: options.verbose > 0, bars: draws.then(MultiProgress::new) }
+        Self {
+            quiet: options.quiet,
+            verbose: options.verbose > 0,
+            format: options.message_format,
+            bars: draws.then(MultiProgress::new),
+        }
     }
 
     /// The flags that make another php-aot talk as this one does.
@@ -61,12 +79,17 @@ impl Shell {
             (colour == ColorChoice::Always, "--ansi"),
             (colour == ColorChoice::Never, "--no-ansi"),
             (self.bars.is_none(), "--no-progress"),
+            (self.is_json(), "--message-format=json"),
         ];
         flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag))
     }
 
     pub fn is_quiet(&self) -> bool {
         self.quiet
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.format == MessageFormat::Json
     }
 
     /// Prints a line of data. A reader that has gone away, as `head` does, is no error.
@@ -80,15 +103,24 @@ impl Shell {
             self.problem(problem);
             return ExitCode::FAILURE;
         }
-        self.line(format_args!("{ERROR}error{ERROR:#}: {error}"));
-        for cause in error.chain().skip(1) {
-            self.line(format_args!("  caused by: {cause}"));
-        }
         let failure = error.downcast_ref::<Failure>();
-        for hint in failure.iter().flat_map(|failure| &failure.hints) {
-            self.line(format_args!("{HINT}hint{HINT:#}: {hint}"));
+        let hints = failure.map_or(&[][..], |failure| &failure.hints);
+        if self.is_json() {
+            let help = (!hints.is_empty()).then(|| hints.join("\n"));
+            self.line(Message::general("error", format!("{error:#}"), help));
+        } else {
+            self.line(format_args!("{ERROR}error{ERROR:#}: {error}"));
+            error.chain().skip(1).for_each(|cause| self.line(format_args!("  caused by: {cause}")));
+            hints.iter().for_each(|hint| self.line(format_args!("{HINT}hint{HINT:#}: {hint}")));
         }
         ExitCode::from(failure.map_or(1, |failure| failure.exit_code))
+    }
+
+    /// Shows a problem with its lines of source, however quiet the shell is.
+    pub fn snippet(&self, problem: &SourceProblem) {
+        let here = std::env::current_dir().unwrap_or_default();
+        let path = problem.path.strip_prefix(here).unwrap_or(&problem.path);
+        self.line(problem.diagnostic.render(&path.to_string_lossy(), &problem.source));
     }
 
     fn line(&self, text: impl Display) {
@@ -99,16 +131,20 @@ impl Shell {
         }
     }
 
-    fn unless_quiet(&self, text: impl Display) {
-        if !self.quiet {
-            self.line(text);
+    fn remark(&self, kind: &'static str, style: Style, message: &str) {
+        match self.format {
+            _ if self.quiet => {}
+            MessageFormat::Human => self.line(format_args!("{style}{kind}{style:#}: {message}")),
+            MessageFormat::Json => self.line(Message::general(kind, message.into(), None)),
         }
     }
 }
 
 impl Reporter for Shell {
     fn status(&self, verb: &str, message: &str) {
-        self.unless_quiet(format_args!("{STATUS}{verb:>12}{STATUS:#} {message}"));
+        if !self.quiet && !self.is_json() {
+            self.line(format_args!("{STATUS}{verb:>12}{STATUS:#} {message}"));
+        }
     }
 
     fn detail(&self, verb: &str, message: &str) {
@@ -118,17 +154,20 @@ impl Reporter for Shell {
     }
 
     fn warn(&self, message: &str) {
-        self.unless_quiet(format_args!("{WARNING}warning{WARNING:#}: {message}"));
+        self.remark("warning", WARNING, message);
     }
 
     fn hint(&self, message: &str) {
-        self.unless_quiet(format_args!("{HINT}hint{HINT:#}: {message}"));
+        self.remark("hint", HINT, message);
     }
 
     fn problem(&self, problem: &SourceProblem) {
-        let here = std::env::current_dir().unwrap_or_default();
-        let path = problem.path.strip_prefix(here).unwrap_or(&problem.path);
-        self.line(problem.diagnostic.render(&path.to_string_lossy(), &problem.source));
+        let SourceProblem { diagnostic, path, source } = problem;
+        match self.format {
+            _ if self.quiet && diagnostic.severity == Severity::Warning => {}
+            MessageFormat::Human => self.snippet(problem),
+            MessageFormat::Json => self.print(Subject::new(path, source).message(None, diagnostic)),
+        }
     }
 
     fn progress(&self, verb: &str, total: u64) -> Box<dyn Progress> {

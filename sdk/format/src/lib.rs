@@ -12,7 +12,7 @@ use mago_formatter::presets::FormatterPreset;
 use mago_formatter::settings::{EndOfLine, FormatSettings};
 use mago_php_version::PHPVersion;
 use mago_syntax::settings::{LexerSettings, ParserSettings};
-use php_aot_diagnostics::Diagnostic;
+use php_aot_diagnostics::{Diagnostic, Span};
 use php_aot_manifest::{Formatting, Style};
 use php_aot_sources::Source;
 use php_aot_support::SourceProblem;
@@ -46,6 +46,14 @@ impl Change {
         let (diff, name) =
             (TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(&old, &new), name.to_string_lossy());
         diff.unified_diff().header(&name, &name).to_string()
+    }
+
+    /// An error at the first byte that would change.
+    pub fn diagnostic(&self) -> Diagnostic {
+        let first = self.old.text.iter().zip(&self.new).take_while(|(old, new)| old == new).count() as u32;
+        Diagnostic::error("this file is not formatted")
+            .at(Span::new(first, first))
+            .with_help("run `php-aot fmt`")
     }
 }
 

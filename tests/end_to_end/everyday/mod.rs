@@ -7,6 +7,7 @@ mod explaining;
 mod formatting;
 mod hiding;
 mod linting;
+mod manners;
 mod manual;
 mod promises;
 mod templates;

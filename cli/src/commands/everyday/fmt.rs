@@ -8,6 +8,7 @@ use php_aot_support::{Failure, Reporter, files};
 
 use super::count;
 use crate::commands::Context;
+use crate::messages::Subject;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,7 +37,10 @@ impl Arguments {
                 Outcome::Changed(change) => {
                     changed += 1;
                     let name = files::relative(&context.cwd, &change.old.path);
-                    if self.check {
+                    if self.check && context.shell.is_json() {
+                        let subject = Subject::new(&change.old.path, &change.old.text);
+                        context.shell.print(subject.message(Some("layout"), &change.diagnostic()));
+                    } else if self.check {
                         context.shell.print(change.diff(&name).trim_end_matches('\n'));
                     } else {
                         files::write_document(&change.old.path, &change.new)?;
