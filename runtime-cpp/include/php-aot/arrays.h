@@ -15,6 +15,8 @@ FAST_PATH void array_push(Value list, Value value) {
     ++array->nNumOfElements;
 }
 
+Value duplicate(zend_array* source);
+
 // A copy of a constant array whose keys are strings and whose values are null.
 Value new_record(Value model);
 FAST_PATH void set_field(Value record, uint32_t position, Value value) {

@@ -2,6 +2,7 @@
 #include <php-aot/calls.h>
 
 #include "binding.h"
+#include "heap.h"
 #include "stack.h"
 #include "statistics.h"
 
@@ -74,6 +75,7 @@ int collect_cycles_around_calls() {
 void start_engine() {
     collect_cycles = gc_collect_cycles;
     gc_collect_cycles = collect_cycles_around_calls;
+    find_heap();
     start_binding();
     watch_stacks();
     interpret = zend_execute_ex;

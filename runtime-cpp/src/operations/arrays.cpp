@@ -13,7 +13,10 @@ zend_array* writable_array(Value place) {
     zval* container = zval_at(*place.target);
     ZVAL_DEREF(container);
     if (Z_TYPE_P(container) != IS_ARRAY) return nullptr;
-    SEPARATE_ARRAY(container);
+    if (zend_array* shared = Z_ARR_P(container); UNEXPECTED(GC_REFCOUNT(shared) > 1)) {
+        slot_at(container) = duplicate(shared);
+        GC_TRY_DELREF(shared);
+    }
     return Z_ARR_P(container);
 }
 

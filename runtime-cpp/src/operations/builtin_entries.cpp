@@ -3,6 +3,8 @@
 #include <php-aot/builtins.h>
 
 #include <algorithm>
+#include <charconv>
+#include <span>
 #include <utility>
 
 #include "keys.h"
@@ -48,7 +50,6 @@ Value position_from(Value text, Value part, Value offset) {
 
 Value position(Value text, Value part) { return position_from(text, part, integer(0)); }
 Value contains(Value text, Value part) { return boolean(position(text, part).type == IS_LONG); }
-Value in_lower_case(Value text) { return value_of(zend_string_tolower(text.string)); }
 Value has_key(Value key, Value array) { return boolean(Key(key).find(array.array)); }
 Value class_name(Value object) { return builtin_get_class(object, true); }
 Value object_id(Value object) { return integer(object.object->handle); }
@@ -81,6 +82,42 @@ Value trimmed(Value text) {
 template <bool at_start, bool at_end>
 Value trimmed_of_one(Value text, Value unwanted) {
     return ZSTR_LEN(unwanted.string) == 1 ? trimmed_of<at_start, at_end>(text, text_of(unwanted)) : undefined;
+}
+
+Value in_lower_case(Value text) {
+    bool is_so = ZSTR_LEN(text.string) < 16 && std::ranges::none_of(text_of(text), [](char it) { return it >= 'A' && it <= 'Z'; });
+    return is_so ? copy(text) : value_of(zend_string_tolower(text.string));
+}
+
+Value in_hexadecimal(Value number) {
+    char digits[16];
+    return new_string({digits, std::to_chars(digits, std::end(digits), zend_ulong(number.lval), 16).ptr});
+}
+
+Value split(Value separator, Value text) {
+    if (ZSTR_LEN(separator.string) != 1) return undefined;
+    Value parts = new_array(0, true);
+    for (Text rest = text_of(text);;) {
+        size_t end = rest.find(*ZSTR_VAL(separator.string));
+        if (parts.array->nNumUsed == parts.array->nTableSize) zend_hash_packed_grow(parts.array);
+        array_push(parts, part_of(text, rest.substr(0, end)));
+        if (end == Text::npos) return parts;
+        rest.remove_prefix(end + 1);
+    }
+}
+
+Value joined(Value separator, Value list) {
+    if (!HT_IS_PACKED(list.array) || list.array->nNumUsed < 2) return undefined;
+    std::span parts(reinterpret_cast<Slot*>(list.array->arPacked), list.array->nNumUsed);
+    size_t length = (parts.size() - 1) * ZSTR_LEN(separator.string);
+    for (Value part : parts) {
+        if (tag(part) != IS_STRING) return undefined;
+        length += ZSTR_LEN(part.string);
+    }
+    Value result = blank_string(length);
+    char* end = put(ZSTR_VAL(result.string), text_of(parts[0]));
+    for (Value part : parts.subspan(1)) end = put(put(end, text_of(separator)), text_of(part));
+    return result;
 }
 
 Value least(Value a, Value b, Value c) { return integer(std::min({a.lval, b.lval, c.lval})); }
@@ -123,7 +160,10 @@ constexpr std::pair<Text, Entry> entries[] = {
     {"array_push", when<push, may_be_reference, any>},
     {"array_reduce", enter_array_reduce},
     {"count", when<size, array>},
+    {"dechex", when<in_hexadecimal, number>},
+    {"explode", when<split, text, text>},
     {"get_class", when<class_name, may_be_object>},
+    {"implode", when<joined, text, array>},
     {"in_array", when<is_in_list, text | number | may_be_object, array, may_be_true>},
     {"is_array", when<has_type<array>, any>},
     {"is_int", when<has_type<number>, any>},

@@ -1,7 +1,7 @@
 // Hash table lookups by a PHP value.
 #pragma once
 
-#include <php-aot/value.h>
+#include "text.h"
 
 namespace php {
 
@@ -42,7 +42,7 @@ private:
     [[gnu::always_inline]] Slot* find_name(const zend_array* array) const {
         zend_ulong hash = zend_string_hash_val(name);
         return search(array, hash, [&](const Bucket& it) {
-            return it.key == name || (it.h == hash && it.key && zend_string_equal_content(it.key, name));
+            return it.key == name || (it.h == hash && it.key && are_same_text(it.key, name));
         });
     }
 

@@ -2,8 +2,10 @@
 #include <php-aot/arrays.h>
 #include <php-aot/classes.h>
 
+#include <algorithm>
 #include <span>
 
+#include "../engine/heap.h"
 #include "../engine/versions.h"
 
 namespace php {
@@ -56,7 +58,7 @@ void free_object(zend_object* object) {
         drop_part(Z_COUNTED(property));
     }
     GC_REMOVE_FROM_BUFFER(object);
-    efree(object);
+    deallocate(object);
     ZEND_OBJECTS_STORE_ADD_TO_FREE_LIST(handle);
 }
 
@@ -76,13 +78,13 @@ void free_array(zend_array* array) {
             if (owns_keys && !Z_ISUNDEF(bucket.val) && bucket.key) zend_string_release_ex(bucket.key, false);
         }
     }
-    efree(HT_GET_DATA_ADDR(array));
-    efree_size(array, sizeof(zend_array));
+    deallocate(HT_GET_DATA_ADDR(array));
+    deallocate(array, sizeof(zend_array));
 }
 
 void free_counted(zend_refcounted* counted) {
     switch (GC_TYPE(counted)) {
-    case IS_STRING: return efree(counted);
+    case IS_STRING: return deallocate(counted);
     case IS_OBJECT: return free_object(reinterpret_cast<zend_object*>(counted));
     case IS_ARRAY: return free_array(reinterpret_cast<zend_array*>(counted));
     default: return rc_dtor_func(counted);
@@ -91,7 +93,7 @@ void free_counted(zend_refcounted* counted) {
 
 // Its table is not filled in.
 [[gnu::always_inline]] inline zend_array* allocate_array(uint32_t flags, uint32_t size, uint32_t mask, void* table) {
-    auto* array = static_cast<zend_array*>(emalloc(sizeof(zend_array)));
+    auto* array = static_cast<zend_array*>(allocate(sizeof(zend_array)));
     GC_SET_REFCOUNT(array, 1);
     GC_TYPE_INFO(array) = GC_ARRAY;
     HT_FLAGS(array) = flags | HASH_FLAG_STATIC_KEYS;
@@ -124,7 +126,7 @@ Instance instantiate(Class wanted) {
         return {object_init_ex(&made, wanted) == SUCCESS ? Z_OBJ(made) : nullptr};
     }
     int count = wanted->default_properties_count;
-    auto* object = static_cast<zend_object*>(emalloc(offsetof(zend_object, properties_table) + count * sizeof(zval)));
+    auto* object = static_cast<zend_object*>(allocate(offsetof(zend_object, properties_table) + count * sizeof(zval)));
     GC_SET_REFCOUNT(object, 1);
     GC_TYPE_INFO(object) = GC_OBJECT;
     object->ce = wanted;
@@ -145,15 +147,36 @@ Value new_array(uint32_t size, bool is_list) {
         if (is_list) zend_hash_real_init_packed(array);
         return value_of(array);
     }
-    void* table = emalloc(HT_PACKED_SIZE_EX(HT_MIN_SIZE, HT_MIN_MASK));
+    void* table = allocate(HT_PACKED_SIZE_EX(HT_MIN_SIZE, HT_MIN_MASK));
     zend_array* list = allocate_array(HASH_FLAG_PACKED, HT_MIN_SIZE, HT_MIN_MASK, table);
     HT_HASH_RESET_PACKED(list);
     return value_of(list);
 }
 
+Value duplicate(zend_array* source) {
+    if (!HT_IS_PACKED(source) || source->nNumOfElements == 0) return value_of(zend_array_dup(source));
+    std::span elements(reinterpret_cast<Slot*>(source->arPacked), source->nNumUsed);
+    uint32_t types = 0;
+    for (Slot& element : elements) types |= element.type;
+    // A reference that only the source has would have to become a value.
+    if ((types & Z_TYPE_FLAGS_MASK) && std::ranges::any_of(elements, [](Value it) { return is_reference(it); })) return value_of(zend_array_dup(source));
+
+    void* table = allocate(HT_PACKED_SIZE_EX(source->nTableSize, HT_MIN_MASK));
+    zend_array* list = allocate_array(HASH_FLAG_PACKED, source->nTableSize, HT_MIN_MASK, table);
+    memcpy(table, HT_GET_DATA_ADDR(source), HT_PACKED_USED_SIZE(source));
+    list->nNumUsed = source->nNumUsed;
+    list->nNumOfElements = source->nNumOfElements;
+    list->nNextFreeElement = source->nNextFreeElement;
+    list->nInternalPointer = source->nInternalPointer < source->nNumUsed ? source->nInternalPointer : 0;
+    if (types & Z_TYPE_FLAGS_MASK) {
+        for (Value element : elements) copy(element);
+    }
+    return value_of(list);
+}
+
 Value new_record(Value model) {
     const zend_array* source = model.array;
-    void* table = memcpy(emalloc(HT_SIZE(source)), HT_GET_DATA_ADDR(source), HT_USED_SIZE(source));
+    void* table = memcpy(allocate(HT_SIZE(source)), HT_GET_DATA_ADDR(source), HT_USED_SIZE(source));
     zend_array* record = allocate_array(0, source->nTableSize, source->nTableMask, table);
     record->nNumUsed = record->nNumOfElements = source->nNumUsed;
     return value_of(record);

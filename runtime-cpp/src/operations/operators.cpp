@@ -6,27 +6,28 @@
 namespace php {
 namespace {
 
-// `added` may lie in `left`.
-Value append(Value left, const char* added, size_t count) {
-    zend_string* old = left.string;
-    size_t length = ZSTR_LEN(old);
-    zend_string* joined = old;
-    if (!is_counted(left) || GC_REFCOUNT(old) > 1 || added == ZSTR_VAL(old)) {
-        joined = zend_string_alloc(length + count, false);
-        memcpy(ZSTR_VAL(joined), ZSTR_VAL(old), length);
-    } else {
-        // Zend rounds every size up so, whichever allocator it uses.
-        bool has_room = ZEND_MM_ALIGNED_SIZE(_ZSTR_STRUCT_SIZE(length)) >= _ZSTR_STRUCT_SIZE(length + count);
-        if (!has_room)
-            joined = static_cast<zend_string*>(erealloc(old, ZEND_MM_ALIGNED_SIZE(_ZSTR_STRUCT_SIZE(length + count))));
-        ZSTR_LEN(joined) = length + count;
-        zend_string_forget_hash_val(joined);
-        left = null;
+// `added` may be all of `left`.
+[[gnu::always_inline]] inline Value append(Value left, Text added) {
+    size_t length = ZSTR_LEN(left.string), total = length + added.size();
+    if (!is_counted(left) || GC_REFCOUNT(left.string) > 1 || added.data() == ZSTR_VAL(left.string)) {
+        Value joined = blank_string(total);
+        put(put(ZSTR_VAL(joined.string), text_of(left)), added);
+        release(left);
+        return joined;
     }
-    count == 1 ? void(ZSTR_VAL(joined)[length] = *added) : void(memcpy(ZSTR_VAL(joined) + length, added, count));
-    ZSTR_VAL(joined)[length + count] = '\0';
-    release(left);
+    auto* joined = static_cast<zend_string*>(enlarge(left.string, _ZSTR_STRUCT_SIZE(length), size_of_string(total)));
+    ZSTR_LEN(joined) = total;
+    zend_string_forget_hash_val(joined);
+    *put(ZSTR_VAL(joined) + length, added) = '\0';
     return {{.string = joined}, IS_STRING_EX};
+}
+
+[[gnu::noinline]] Value concat_others(Value left, Value right) {
+    if (tag(left) == IS_STRING && right.type == IS_LONG) return append(left, Digits().of(right.lval));
+    Value result = undefined;
+    concat_function(zval_at(result), zval_at(left), zval_at(right));
+    release(left);
+    return unless_thrown(result);
 }
 
 }  // namespace
@@ -48,20 +49,9 @@ Value bit_not_slowly(Value value) {
 }
 
 Value concat(Value left, Value right) {
-    if (EXPECTED(tag(left) == IS_STRING && tag(right) == IS_STRING)) {
-        if (ZSTR_LEN(right.string) == 0) return left;
-        if (left.string == ZSTR_EMPTY_ALLOC()) return copy(right);
-        return append(left, ZSTR_VAL(right.string), ZSTR_LEN(right.string));
-    }
-    if (tag(left) == IS_STRING && right.type == IS_LONG) {
-        Digits digits;
-        Text added = digits.of(right.lval);
-        return append(left, added.data(), added.size());
-    }
-    Value result = undefined;
-    concat_function(zval_at(result), zval_at(left), zval_at(right));
-    release(left);
-    return unless_thrown(result);
+    if (UNEXPECTED(tag(left) != IS_STRING || tag(right) != IS_STRING)) return concat_others(left, right);
+    if (ZSTR_LEN(right.string) == 0) return left;
+    return left.string == ZSTR_EMPTY_ALLOC() ? copy(right) : append(left, text_of(right));
 }
 
 Value compare_slowly(Comparison comparison, Value left, Value right) {
@@ -86,7 +76,7 @@ Value compare_slowly(Comparison comparison, Value left, Value right) {
 Value order_slowly(Value left, Value right) { return unless_thrown(integer(zend_compare(zval_at(left), zval_at(right)))); }
 
 bool identical_slowly(Value left, Value right) {
-    if (tag(left) == IS_STRING) return zend_string_equals(left.string, right.string);
+    if (tag(left) == IS_STRING) return left.string == right.string || are_same_text(left.string, right.string);
     return tag(left) == IS_OBJECT ? left.object == right.object : zend_is_identical(zval_at(left), zval_at(right));
 }
 

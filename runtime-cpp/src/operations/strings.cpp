@@ -1,7 +1,6 @@
 // The string functions that rules stand in for.
 #include <php-aot/builtins.h>
 
-#include <algorithm>
 #include <charconv>
 #include <optional>
 
@@ -80,11 +79,10 @@ Value builtin_sprintf(Value format, Value first, Value second, Value third) {
 
     pieces[2 * count] = rest;
     for (Text piece : pieces) size += piece.size();
-    zend_string* result = zend_string_alloc(size, false);
-    char* end = ZSTR_VAL(result);
-    for (Text piece : pieces) end = std::ranges::copy(piece, end).out;
-    *end = '\0';
-    return value_of(result);
+    Value result = blank_string(size);
+    char* end = ZSTR_VAL(result.string);
+    for (Text piece : pieces) end = put(end, piece);
+    return result;
 }
 
 }  // namespace php

@@ -4,12 +4,70 @@
 
 #include <string_view>
 
+#include "../engine/heap.h"
+
 namespace php {
 
 using Text = std::string_view;
 
 inline Text text_of(Value string) { return {ZSTR_VAL(string.string), ZSTR_LEN(string.string)}; }
-inline Value new_string(Text text) { return value_of(zend_string_init_fast(text.data(), text.size())); }
+
+// Gives where the copy ends. Most pieces of text are shorter than the way to `memcpy`.
+[[gnu::always_inline]] inline char* put(char* target, Text text) {
+    const char* source = text.data();
+    size_t size = text.size();
+    auto both_ends = [&](size_t width) __attribute__((always_inline)) {
+        memcpy(target, source, width);
+        memcpy(target + size - width, source + size - width, width);
+    };
+    if (size < 4) {
+        if (size) target[0] = source[0], target[size / 2] = source[size / 2], target[size - 1] = source[size - 1];
+    } else if (size < 8) {
+        both_ends(4);
+    } else if (size <= 16) {
+        both_ends(8);
+    } else if (size <= 32) {
+        both_ends(16);
+    } else {
+        memcpy(target, source, size);
+    }
+    return target + size;
+}
+
+inline size_t size_of_string(size_t length) { return ZEND_MM_ALIGNED_SIZE(_ZSTR_STRUCT_SIZE(length)); }
+
+// Only its terminator is filled in.
+[[gnu::always_inline]] inline Value blank_string(size_t length) {
+    auto* string = static_cast<zend_string*>(allocate(size_of_string(length)));
+    GC_SET_REFCOUNT(string, 1);
+    GC_TYPE_INFO(string) = GC_STRING;
+    ZSTR_H(string) = 0;
+    ZSTR_LEN(string) = length;
+    ZSTR_VAL(string)[length] = '\0';
+    return {{.string = string}, IS_STRING_EX};
+}
+
+inline Value new_string(Text text) {
+    if (text.size() <= 1) return literal(text.empty() ? ZSTR_EMPTY_ALLOC() : ZSTR_CHAR(uint8_t(text[0])));
+    Value string = blank_string(text.size());
+    put(ZSTR_VAL(string.string), text);
+    return string;
+}
+
+// A string is padded to whole words, with anything after its terminator.
+[[gnu::always_inline]] inline bool are_same_text(const zend_string* first, const zend_string* second) {
+    size_t length = ZSTR_LEN(first);
+    if (length != ZSTR_LEN(second)) return false;
+    auto difference_at = [&](size_t offset) __attribute__((always_inline)) {
+        return *reinterpret_cast<const uint64_t*>(ZSTR_VAL(first) + offset) ^
+               *reinterpret_cast<const uint64_t*>(ZSTR_VAL(second) + offset);
+    };
+    size_t offset = 0;
+    for (; length - offset >= 8; offset += 8) {
+        if (difference_at(offset)) return false;
+    }
+    return !(difference_at(offset) << 8 * (7 - length % 8));
+}
 
 // A part of `whole`.
 inline Value part_of(Value whole, Text part) {
