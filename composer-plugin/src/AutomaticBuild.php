@@ -55,7 +55,7 @@ final class AutomaticBuild implements EventSubscriberInterface
     /** @return list<string>|null the arguments of the build, if one is asked for */
     private static function arguments(mixed $settings): ?array
     {
-        $isKnown = is_array($settings) && array_diff(array_keys($settings), ['build']) === [];
+        $isKnown = is_array($settings) && array_diff(array_keys($settings), ['build', 'native']) === [];
         $build = $isKnown ? $settings['build'] ?? false : null;
         if (is_bool($build)) {
             return $build ? [] : null;

@@ -67,8 +67,7 @@ int compile_each() {
 
 int main(int argc, char** argv) {
     if (argc < 3) return 2;
-    php::host::start_module({argv[1], argv[2]});
-    php::host::start_request("inspector", 1, argv);
+    if (!php::host::start_module({argv[1], argv[2]}) || !php::host::start_request("inspector", {argv, 1})) return 1;
     if (argc == 3) _exit(compile_each());
     zend_try { zend_eval_string_ex(argv[3], nullptr, "inspector", true); }
     zend_end_try();

@@ -23,7 +23,7 @@ pub struct Emitted {
 pub fn sites_definition(body: BodyId, function: &Function) -> String {
     match function.site_count {
         0 => String::new(),
-        count if function.has_fixed_scope => format!("static Site sites{body}[{count}];\n"),
+        count if function.has_fixed_scope => format!("PER_REQUEST static Site sites{body}[{count}];\n"),
         count => format!("static ScopedSites sites{body}{{{count}}};\n"),
     }
 }

@@ -42,6 +42,7 @@ impl Emitter<'_> {
                 self.without_result(|this| this.call(operands, None, false, result));
             }
             Op::Call { target, keeps_reference } => self.call(operands, target, keeps_reference, result),
+            Op::Adapter => self.call_adapter(operands, result),
             Op::Helper(helper) => {
                 let call = self.helper_call(helper, instruction);
                 match helper.returns {

@@ -15,6 +15,7 @@ mod operators;
 mod parts;
 mod shortcuts;
 mod skeleton;
+mod stubs;
 mod text;
 mod unit;
 mod values;

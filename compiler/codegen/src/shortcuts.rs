@@ -43,7 +43,11 @@ pub fn signature(file: &File, body: BodyId, shortcut: &Function) -> String {
         parameters.map(|(position, form)| format!(", {} argument{position}", form.cpp_type())).collect();
     let is_small_leaf = shortcut.instructions().nth(LONGEST_INLINED).is_none()
         && !shortcut.instructions().any(|it| matches!(it.op, Op::TryCall { .. }));
-    let attribute = if is_small_leaf { "[[gnu::always_inline]] " } else { "" };
+    let attribute = if is_small_leaf || (shortcut.wants_inlining && !is_recursive(shortcut)) {
+        "[[gnu::always_inline]] "
+    } else {
+        ""
+    };
     format!(
         "{attribute}static inline Value shortcut_{}(zend_function* function, void* target, uint32_t flags{parameters})",
         function_name(file, body)

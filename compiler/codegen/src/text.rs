@@ -1,21 +1,9 @@
 //! Users' text in C++.
 
+pub use php_aot_interop::quoted;
+
 /// How much of a name goes into an identifier.
 const LONGEST_HINT: usize = 32;
-
-/// A string literal. Octal escapes have a fixed length, so no byte can run into the next.
-pub fn quoted(bytes: &[u8]) -> String {
-    let mut literal = String::from('"');
-    for &byte in bytes {
-        match byte {
-            b'"' | b'\\' => literal.extend(['\\', byte.into()]),
-            b'\n' => literal.push_str("\\n"),
-            b' '..=b'~' => literal.push(byte.into()),
-            _ => literal.push_str(&format!("\\{byte:03o}")),
-        }
-    }
-    literal + "\""
-}
 
 /// The letters and digits of a name, as a hint in an identifier that a number makes unique.
 pub fn hint(name: &[u8]) -> String {
@@ -28,8 +16,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn text_cannot_leave_its_literal() {
-        assert_eq!(quoted(b"a\"\\\n\x001\xff"), r#""a\"\\\n\0001\377""#);
+    fn a_hint_has_only_letters_and_digits() {
         assert_eq!(hint("App\\Café::run */".as_bytes()), "_App_Caf_run");
     }
 }

@@ -6,7 +6,7 @@ use crate::File;
 use crate::function::Emitted;
 use crate::literals::Literals;
 use crate::text::hint;
-use crate::{function, shortcuts};
+use crate::{function, shortcuts, stubs};
 
 /// The name under which the program links to the file's `php::Unit`.
 pub fn symbol(file: &File) -> String {
@@ -44,6 +44,7 @@ pub fn cpp(file: &File) -> String {
         };
         prototypes += &format!("static Value {}(Frame*);\n", function_name(file, body));
         prototypes += &function::sites_definition(body, function);
+        prototypes.extend(stubs::prototype(file, body, function));
         descriptors += &format!("    {{{}}},\n", emitted.descriptor);
         definitions += &emitted.definition;
         if let Some(shortcut) = shortcuts::of(file, body) {

@@ -19,6 +19,8 @@ pub struct Options<'a> {
     pub aim: Aim<'a>,
     /// The source is the code of an `eval`, with `<?php ` before it.
     pub is_evaluated: bool,
+    /// Otherwise stubs keep their PHP bodies.
+    pub calls_native_code: bool,
 }
 
 #[derive(Clone, Copy, Default, Hash)]
@@ -89,7 +91,7 @@ fn translate<T>(
     let syntax = php_aot_syntax::parse(source)?;
     let outline = Outline { is_evaluated: options.is_evaluated, ..Outline::of(&syntax) };
     let evaluator = Evaluator::new(&outline, platform, source, &lines);
-    let lowered = lower_all(&evaluator);
+    let lowered = lower_all(&evaluator, options);
     if let Err(refusal) = &lowered[0] {
         return Err(vec![refusal.clone()]);
     }
@@ -127,11 +129,13 @@ fn translate<T>(
 }
 
 /// What a body declares is part of its text, so it stays bytecode if that body does.
-fn lower_all<'a>(file: &'a Evaluator<'a>) -> Vec<Result<Function, Diagnostic>> {
+fn lower_all<'a>(file: &'a Evaluator<'a>, options: &Options) -> Vec<Result<Function, Diagnostic>> {
     let mut lowered: Vec<Result<_, Diagnostic>> = Vec::new();
     for body in &file.outline.bodies {
         let inherited = body.parent.and_then(|parent| lowered[parent].as_ref().err().cloned());
-        lowered.push(inherited.map_or_else(|| php_aot_lowering::lower(file, body), Err));
+        lowered.push(
+            inherited.map_or_else(|| php_aot_lowering::lower(file, body, options.calls_native_code), Err),
+        );
     }
     lowered
 }

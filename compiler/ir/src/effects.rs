@@ -23,7 +23,7 @@ impl Function {
                 shape => shape != Shape::Silence,
             },
             Op::Binary(operator) => !self.is_silent(operator, &instruction.operands),
-            Op::VerifyReturn(_) | Op::Call { .. } => true,
+            Op::VerifyReturn(_) | Op::Call { .. } | Op::Adapter => true,
             Op::Helper(helper) => match helper.effect {
                 Effect::Pure | Effect::Writes | Effect::Raises | Effect::Tries | Effect::TriesToWrite => {
                     false
@@ -91,7 +91,7 @@ impl Function {
             Op::Helper(helper) => helper.effect == Effect::Pure,
             Op::Forget | Op::Refine => instruction.operands.iter().all(is_plain),
             Op::Release | Op::VerifyReturn(_) | Op::Call { .. } | Op::StartGenerator | Op::Suspend => false,
-            Op::TryBinary(_) | Op::TryCall { .. } | Op::Checkpoint(_) => false,
+            Op::TryBinary(_) | Op::TryCall { .. } | Op::Checkpoint(_) | Op::Adapter => false,
         }
     }
 }
@@ -117,7 +117,7 @@ impl Instruction {
     pub fn owned_result(&self) -> Option<Value> {
         self.result.filter(|_| match self.op {
             Op::Copy | Op::Refine | Op::Binary(_) | Op::VerifyReturn(_) | Op::Call { .. } => true,
-            Op::TryBinary(_) | Op::TryCall { .. } => true,
+            Op::TryBinary(_) | Op::TryCall { .. } | Op::Adapter => true,
             Op::Helper(helper) => matches!(helper.returns, Returns::Owned(_) | Returns::Handle(_)),
             _ => false,
         })

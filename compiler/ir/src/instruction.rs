@@ -82,6 +82,8 @@ pub enum Op {
     TryCall {
         is_pure: bool,
     },
+    /// `[values..]`, all borrowed: the whole work of a stub. It calls native code, through the function's own adapter.
+    Adapter,
     /// `[values..]`: where the instructions after it go when they give up. It indexes [`crate::Function::checkpoints`].
     Checkpoint(usize),
     /// Makes the generator object, and goes on when that is first resumed.

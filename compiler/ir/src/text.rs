@@ -101,6 +101,7 @@ impl Function {
             Op::VerifyReturn(_) => "verify_return".into(),
             Op::Call { target: Some(_), .. } => "call directly".into(),
             Op::Call { target: None, .. } => "call".into(),
+            Op::Adapter => "call_native".into(),
             Op::StartGenerator => "start_generator".into(),
             Op::Suspend => "suspend".into(),
             Op::Helper(helper) => helper.name(),

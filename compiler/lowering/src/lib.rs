@@ -22,6 +22,7 @@ mod rewriting;
 mod rules;
 mod signature;
 mod statement;
+mod stub;
 mod switch;
 mod try_catch;
 
@@ -29,6 +30,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use php_aot_diagnostics::{Diagnostic, Span};
+use php_aot_interop::Stub;
 use php_aot_ir::{Block, Builder, Function, Value, Variable};
 use php_aot_semantic::outline::{Body, BodyKind};
 use php_aot_semantic::{Constant, Evaluator, Namespace};
@@ -38,13 +40,19 @@ use exits::Scope;
 use labels::Labels;
 
 /// Fails, with the reason, on what the parser takes but this version of PHP does not.
-pub fn lower<'a>(file: &'a Evaluator<'a>, body: &'a Body<'a>) -> Result<Function, Diagnostic> {
+/// A stub keeps its PHP body unless it `calls_native_code`.
+pub fn lower<'a>(
+    file: &'a Evaluator<'a>,
+    body: &'a Body<'a>,
+    calls_native_code: bool,
+) -> Result<Function, Diagnostic> {
     let is_in_named_class = file.outline.certain_class(body).is_some_and(|class| class.name.is_some());
     let function = Function {
         name: file.outline.display_name(body),
         is_generator: body.is_generator,
         has_dynamic_scope: body.kind == BodyKind::File,
         has_fixed_scope: body.kind == BodyKind::Function || is_in_named_class,
+        wants_inlining: body.asks_for_inlining(file.source),
         ..Function::default()
     };
     let mut lowerer = Lowerer {
@@ -61,7 +69,10 @@ pub fn lower<'a>(file: &'a Evaluator<'a>, body: &'a Body<'a>) -> Result<Function
         short_circuit: None,
         refusal: None,
     };
-    lowerer.whole_body();
+    match Stub::of(file.outline, body).and_then(Result::ok).filter(|_| calls_native_code).zip(body.function) {
+        Some((stub, function)) => lowerer.stub(&stub, function),
+        None => lowerer.whole_body(),
+    }
     lowerer.finish()
 }
 

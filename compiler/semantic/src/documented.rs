@@ -50,6 +50,13 @@ impl<'a> DocComment<'a> {
         self.tagged(b"var ").next().map(|(ty, _)| parse(ty, 0)).unwrap_or_default()
     }
 
+    pub fn has_tag(&self, tag: &[u8]) -> bool {
+        self.0
+            .split(|&byte| byte == b'@')
+            .skip(1)
+            .any(|text| text.split(|&byte| !is_in_name(byte)).next() == Some(tag))
+    }
+
     /// The type after each such tag, and the text after that.
     fn tagged(&self, tag: &[u8]) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
         self.0.split(|&byte| byte == b'@').filter_map(move |text| {

@@ -13,7 +13,7 @@ pub struct Hint {
 }
 
 impl Hint {
-    const CLASS: Self = Self { accepted: Type::NEVER, possible: Type::OBJECT };
+    pub const CLASS: Self = Self { accepted: Type::NEVER, possible: Type::OBJECT };
 
     pub fn of(hint: Option<&TypeHint>) -> Self {
         match hint {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use php_aot_syntax::ast::{Bytes, Import, ImportKind, Name, NameKind};
+use php_aot_syntax::ast::{Attribute, Bytes, Import, ImportKind, Name, NameKind};
 
 /// A namespace's name, and what it has imported so far.
 #[derive(Clone, Debug, Default)]
@@ -71,8 +71,15 @@ impl Namespace {
         }
     }
 
-    pub fn says_deprecated(&self, attributes: &[Name]) -> bool {
-        attributes.iter().any(|attribute| self.resolve(attribute).eq_ignore_ascii_case(b"Deprecated"))
+    /// The first that has this full name.
+    pub fn attribute<'a>(&self, attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
+        attributes
+            .iter()
+            .find(|attribute| self.resolve(&attribute.name).eq_ignore_ascii_case(name.as_bytes()))
+    }
+
+    pub fn says_deprecated(&self, attributes: &[Attribute]) -> bool {
+        self.attribute(attributes, "Deprecated").is_some()
     }
 
     pub fn function(&self, name: &Name) -> GlobalName {

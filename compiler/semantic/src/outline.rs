@@ -11,7 +11,7 @@ use php_aot_syntax::ast::{
 use php_aot_syntax::walk::{Visitor, walk_expression, walk_function, walk_statement, walk_statements};
 
 use crate::evaluate::is_constant_expression;
-use crate::{Namespace, is_superglobal};
+use crate::{DocComment, Namespace, is_superglobal};
 
 /// An index into [`Outline::bodies`]. The file's own body is the first.
 pub type BodyId = usize;
@@ -68,6 +68,16 @@ pub struct Body<'a> {
 impl Body<'_> {
     pub fn modifiers(&self) -> ast::Modifiers {
         self.function.map(|function| function.modifiers).unwrap_or_default()
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&ast::Attribute> {
+        self.namespace.attribute(&self.function?.attributes, name)
+    }
+
+    pub fn asks_for_inlining(&self, source: &[u8]) -> bool {
+        let has_tag =
+            self.function.is_some_and(|it| DocComment::of_function(source, it).has_tag(b"aot-inline"));
+        has_tag || self.attribute("PhpAot\\Inline").is_some()
     }
 
     pub fn is_deprecated(&self) -> bool {

@@ -154,7 +154,7 @@ pub enum ImportKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Function {
     pub name: Option<Identifier>,
-    pub attributes: Vec<Name>,
+    pub attributes: Vec<Attribute>,
     pub modifiers: Modifiers,
     pub returns_reference: bool,
     pub parameters: Vec<Parameter>,
@@ -165,6 +165,12 @@ pub struct Function {
     pub keyword: Span,
     /// From a doc comment right before it, else the first attribute or modifier, to the last token.
     pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attribute {
+    pub name: Name,
+    pub arguments: Vec<Argument>,
 }
 
 /// The property and the kind in a hook's name.
@@ -229,7 +235,7 @@ pub struct Class {
     pub kind: ClassKind,
     /// `None` for an anonymous class.
     pub name: Option<Identifier>,
-    pub attributes: Vec<Name>,
+    pub attributes: Vec<Attribute>,
     pub modifiers: Modifiers,
     pub parent: Option<Name>,
     /// Those that it implements, or as an interface extends.
@@ -259,7 +265,7 @@ pub enum ClassKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClassConstant {
     pub name: Identifier,
-    pub attributes: Vec<Name>,
+    pub attributes: Vec<Attribute>,
     pub hint: Option<TypeHint>,
     pub value: Expression,
 }

@@ -1,6 +1,7 @@
 // All that generated code uses.
 #pragma once
 
+#include "adapted.h"
 #include "arguments.h"
 #include "arrays.h"
 #include "attempts.h"

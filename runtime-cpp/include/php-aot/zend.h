@@ -26,5 +26,12 @@ static_assert(PHP_VERSION_ID / 100 == 802 || PHP_VERSION_ID / 100 == 804, "the r
 
 #define SLOW_PATH [[gnu::cold]]
 
+// A cache that starts as zeros, and holds only for one of Zend's requests. A library may run several.
+#ifdef PHP_AOT_LIBRARY
+#define PER_REQUEST [[gnu::section("php_aot_caches")]]
+#else
+#define PER_REQUEST
+#endif
+
 // Follows a label.
 #define COLD_PATH __attribute__((cold))

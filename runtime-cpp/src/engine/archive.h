@@ -4,7 +4,7 @@
 
 namespace php {
 
-// What each site, or other owner, has held for each class. They all last as long as the program, so nothing is removed.
+// What each site, or other owner, has held for each class. They all last as long as the request, so no row is removed.
 class Archive {
 public:
     struct Row {
@@ -28,6 +28,12 @@ public:
         row = {owner, contents};
     }
 
+    void clear() {
+        if (rows != &nothing) free(rows);
+        rows = &nothing;
+        mask = used = 0;
+    }
+
 private:
     void grow() {
         Row *old = rows, *end = rows + mask + 1;
@@ -45,6 +51,8 @@ private:
 };
 
 extern constinit Archive archive;
+
+void forget_sites();
 
 // As `recall`. Now and then it also puts that back in the site, so that the commonest class ends up there.
 [[gnu::always_inline]] inline Site* recall_and_adapt(Site* site, Class key) {

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "archive.h"
 #include "literals.h"
 
 namespace php {
@@ -148,6 +149,12 @@ void load_unit(const Unit& unit) {
     if (!loaded_units.emplace(unit.key, &unit).second) return;
     fill_lines(unit.line_count);
     make_literals(unit);
+}
+
+void forget_request() {
+    loaded_units.clear();
+    free_literals();
+    forget_sites();
 }
 
 void** run_time_cache(zend_op_array& function) {

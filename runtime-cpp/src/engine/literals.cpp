@@ -1,7 +1,11 @@
 #include "literals.h"
 
+#include <vector>
+
 namespace php {
 namespace {
+
+std::vector<zend_array*> made_arrays;
 
 // Reads what `compiler/codegen/src/literals.rs` writes: a letter, perhaps a number, and a semicolon.
 class Reader {
@@ -38,7 +42,7 @@ private:
         // The second owner makes every writer copy it first.
         GC_SET_REFCOUNT(made, 2);
         GC_ADD_FLAGS(made, IS_ARRAY_IMMUTABLE);
-        return made;
+        return made_arrays.emplace_back(made);
     }
 
     const char* next;
@@ -51,6 +55,14 @@ void make_literals(const Unit& unit) {
         *row->variable = zend_string_init_interned(row->bytes, row->length, false);
     }
     for (auto* row = unit.arrays; row->variable; ++row) *row->variable = Reader(row->bytes).value().array;
+}
+
+void free_literals() {
+    for (zend_array* array : made_arrays) {
+        free(HT_GET_DATA_ADDR(array));
+        free(array);
+    }
+    made_arrays.clear();
 }
 
 }  // namespace php

@@ -6,5 +6,6 @@ namespace php {
 
 // Makes the unit's strings and arrays, which last as long as the request.
 void make_literals(const Unit& unit);
+void free_literals();
 
 }  // namespace php

@@ -2,6 +2,7 @@
 #include "stack.h"
 
 #include <php-aot/calls.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <ucontext.h>
@@ -28,6 +29,8 @@ constexpr size_t main_stack_size = size_t(1) << 30, fiber_stack_size = size_t(25
 constexpr size_t reserve = 1 << 20;
 
 char *main_stack, *main_stack_top;
+
+char* limit_in(char* lowest, size_t size) { return lowest + MIN(reserve, size / 4); }
 
 struct {
     int (*body)(int, char**);
@@ -57,7 +60,7 @@ void follow_switch(zend_fiber_context*, zend_fiber_context* to) {
         size_t size;
     };
     auto* stack = reinterpret_cast<Stack*>(to->stack);
-    stack_limit = stack ? stack->lowest + MIN(reserve, stack->size / 4) : main_stack + reserve;
+    stack_limit = stack ? limit_in(stack->lowest, stack->size) : limit_in(main_stack, main_stack_top - main_stack);
 }
 
 }  // namespace
@@ -72,7 +75,7 @@ void run_on_large_stack(int (*body)(int argc, char** argv), int argc, char** arg
             exit(255);
         }
     }
-    stack_limit = main_stack + reserve;
+    stack_limit = limit_in(main_stack, size);
     main_stack_top = main_stack + size;
     task = {body, argc, argv};
 
@@ -85,6 +88,16 @@ void run_on_large_stack(int (*body)(int argc, char** argv), int argc, char** arg
 #endif
     setcontext(&context);
     abort();
+}
+
+void use_own_stack() {
+    pthread_attr_t attributes;
+    size_t size;
+    pthread_getattr_np(pthread_self(), &attributes);
+    pthread_attr_getstack(&attributes, reinterpret_cast<void**>(&main_stack), &size);
+    pthread_attr_destroy(&attributes);
+    main_stack_top = main_stack + size;
+    stack_limit = limit_in(main_stack, size);
 }
 
 void watch_stacks() {

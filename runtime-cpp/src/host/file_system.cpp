@@ -192,11 +192,11 @@ int REPLACED(closedir)(DIR* folder) {
 
 int REPLACED(glob)(const char* pattern, int flags, int (*on_error)(const char*, int), glob_t* found) noexcept {
     if (!(flags & GLOB_ALTDIRFUNC)) {
-        found->gl_opendir = [](const char* path) -> void* { return opendir(path); };
-        found->gl_readdir = [](void* folder) { return readdir(static_cast<DIR*>(folder)); };
-        found->gl_closedir = [](void* folder) { closedir(static_cast<DIR*>(folder)); };
-        found->gl_stat = stat;
-        found->gl_lstat = lstat;
+        found->gl_opendir = [](const char* path) -> void* { return REPLACED(opendir)(path); };
+        found->gl_readdir = [](void* folder) { return REPLACED(readdir)(static_cast<DIR*>(folder)); };
+        found->gl_closedir = [](void* folder) { REPLACED(closedir)(static_cast<DIR*>(folder)); };
+        found->gl_stat = REPLACED(stat);
+        found->gl_lstat = REPLACED(lstat);
     }
     return LIBC(glob)(pattern, flags | GLOB_ALTDIRFUNC, on_error, found);
 }

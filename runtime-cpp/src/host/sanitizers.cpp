@@ -15,8 +15,12 @@
 extern "C" const char* __asan_default_options() { return "detect_leaks=0:allocator_may_return_null=1"; }
 
 // The sanitizer refuses RTLD_DEEPBIND, with which PHP loads extensions.
+#ifdef PHP_AOT_LIBRARY
+extern "C" void* __wrap_dlopen(const char* path, int flags) noexcept { return dlopen(path, flags & ~RTLD_DEEPBIND); }
+#else
 extern "C" void* dlopen(const char* path, int flags) noexcept {
     return reinterpret_cast<decltype(&dlopen)>(dlsym(RTLD_NEXT, "dlopen"))(path, flags & ~RTLD_DEEPBIND);
 }
+#endif
 
 #endif

@@ -16,6 +16,8 @@ extern "C" {
 #include <string>
 #include <vector>
 
+#include "runs.h"
+
 namespace php::host {
 namespace {
 
@@ -27,6 +29,8 @@ char* title_area;
 std::size_t title_size;
 
 size_t write_output(const char* text, size_t length) {
+    // What native code has printed comes first.
+    fflush(stdout);
     size_t done = 0;
     while (done < length) {
         ssize_t written = write(STDOUT_FILENO, text + done, length - done);
@@ -70,7 +74,7 @@ void set_process_title(zend_execute_data* execute_data, zval* return_value) {
     if (zend_parse_parameters(ZEND_NUM_ARGS(), "s", &title, &length) == FAILURE) return;
     process_title.assign(title, length);
     std::fill_n(title_area, title_size, '\0');
-    process_title.copy(title_area, title_size - 1);
+    if (title_area) process_title.copy(title_area, title_size - 1);
     RETURN_TRUE;
 }
 
@@ -118,7 +122,7 @@ char* ini_entries(const Settings& settings) {
 
 }  // namespace
 
-void start_module(const Settings& settings) {
+bool start_module(const Settings& settings) {
     std::signal(SIGPIPE, SIG_IGN);
 #ifdef ZEND_SIGNALS
     zend_signal_startup();
@@ -135,21 +139,26 @@ void start_module(const Settings& settings) {
     cli.php_ini_ignore = 1;
     sapi_startup(&cli);
     cli.ini_entries = ini_entries(settings);
-    if (php_module_startup(&cli, nullptr) == FAILURE) std::exit(1);
+    return php_module_startup(&cli, nullptr) == SUCCESS;
 }
 
-void start_request(const char* script, int argc, char** argv) {
-    static std::vector<char*> arguments{const_cast<char*>(script)};
-    for (int index = 1; index < argc; index++) arguments.push_back(strdup(argv[index]));
-    title_area = argv[0];
-    title_size = argv[argc - 1] + strlen(argv[argc - 1]) + 1 - argv[0];
+bool start_request(const char* script, std::span<char*> command_line) {
+    static std::vector<char*> arguments;
+    arguments = {const_cast<char*>(script)};
+    if (!command_line.empty()) {
+        for (char* argument : command_line.subspan(1)) arguments.push_back(strdup(argument));
+        title_area = command_line.front();
+        title_size = command_line.back() + strlen(command_line.back()) + 1 - title_area;
+    }
     script_path = script;
     SG(request_info).argc = arguments.size();
     arguments.push_back(nullptr);
     SG(request_info).argv = arguments.data();
     SG(request_info).path_translated = arguments[0];
     SG(options) |= SAPI_OPTION_NO_CHDIR;
-    if (php_request_startup() == FAILURE) std::exit(1);
+    if (php_request_startup() == FAILURE) return false;
+    static std::uint64_t runs;
+    run_in_progress = current_run = ++runs;
     CG(skip_shebang) = true;
     zend_register_bool_constant(ZEND_STRL("PHP_CLI_PROCESS_TITLE"), true, CONST_CS, 0);
     zend_is_auto_global(ZSTR_KNOWN(ZEND_STR_AUTOGLOBAL_SERVER));
@@ -157,6 +166,7 @@ void start_request(const char* script, int argc, char** argv) {
     register_standard_stream("STDIN", "php://stdin", "rb");
     register_standard_stream("STDOUT", "php://stdout", "wb");
     register_standard_stream("STDERR", "php://stderr", "wb");
+    return true;
 }
 
 void name_php_binary(const char* path) {
@@ -166,6 +176,7 @@ void name_php_binary(const char* path) {
 
 int finish_request() {
     php_request_shutdown(nullptr);
+    run_in_progress = current_run = 0;
     return EG(exit_status);
 }
 

@@ -1,6 +1,7 @@
 // PHP, started as its own command line starts it.
 #pragma once
 
+#include <span>
 #include <string_view>
 
 namespace php::host {
@@ -12,10 +13,10 @@ struct Settings {
     std::string_view overrides;
 };
 
-// Both exit the process if PHP cannot start.
-void start_module(const Settings& settings);
-// The script's path takes the place of `argv[0]`.
-void start_request(const char* script, int argc, char** argv);
+// Both are false if PHP cannot start.
+[[nodiscard]] bool start_module(const Settings& settings);
+// The script's path takes the place of the first argument. A library has none.
+[[nodiscard]] bool start_request(const char* script, std::span<char*> command_line);
 
 // Sets `PHP_BINARY`, just as it is spelt here. Call it before the request starts.
 void name_php_binary(const char* path);

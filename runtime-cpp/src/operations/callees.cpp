@@ -11,7 +11,7 @@ namespace php {
 namespace {
 
 // Null for what only the VM can call, or refuse.
-ClassCache<zend_function*> methods;
+PER_REQUEST ClassCache<zend_function*> methods;
 
 // Runs an instruction that pushes a call, and takes that off the VM's stack again.
 Callee pushed_by(Step& step) {

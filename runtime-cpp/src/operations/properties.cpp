@@ -10,7 +10,7 @@ namespace php {
 namespace {
 
 // What a site would hold, for names that are computed too. The offset is 0 unless the running code can see the property.
-ClassCache<Site> declarations;
+PER_REQUEST ClassCache<Site> declarations;
 
 bool has_standard_properties(const zend_object_handlers* handlers) {
     return handlers->read_property == zend_std_read_property && handlers->write_property == zend_std_write_property &&

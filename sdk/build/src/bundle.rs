@@ -46,8 +46,8 @@ pub fn is_built_program(path: &Path) -> bool {
         std::fs::File::open(path).is_ok_and(|file| file.read_exact_at(&mut start, 0).is_ok())
             && start == *b"\x7fELF"
     };
-    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o100 != 0)
-        && is_elf()
+    let is_executable = path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o100 != 0);
+    ((is_executable && is_elf()) || path.extension().is_some_and(|it| it == "a"))
         && std::fs::read(path).is_ok_and(|bytes| memchr::memmem::find(&bytes, SIGNATURE).is_some())
 }
 
@@ -91,12 +91,13 @@ impl Bundle {
     }
 
     /// Writes the bundle into `folder`, and gives the file to link.
-    pub fn write(&self, folder: &Path) -> Result<PathBuf> {
+    pub fn write(&self, folder: &Path, is_relocatable: bool) -> Result<PathBuf> {
         let (assembly, bytes) = (folder.join("bundle.s"), folder.join("bundle.bin"));
         fs_err::write(&bytes, &self.bytes)?;
         let path: String = bytes.as_os_str().as_bytes().iter().map(|byte| format!("\\{byte:03o}")).collect();
+        let section = if is_relocatable { ".data.rel.ro, \"aw\"" } else { ".rodata" };
         let start = format!(
-            ".section .note.GNU-stack, \"\"\n.section .rodata\n.Lbytes:\n.incbin \"{path}\"\n.balign 8\n"
+            ".section .note.GNU-stack, \"\"\n.section .rodata\n.Lbytes:\n.incbin \"{path}\"\n.section {section}\n.balign 8\n"
         );
         fs_err::write(&assembly, start + &self.tables)?;
         Ok(assembly)

@@ -9,6 +9,9 @@ mod emit;
 mod explain;
 mod extensions;
 mod heat;
+mod interop;
+mod library;
+mod linking;
 mod objects;
 mod publish;
 mod report;
@@ -25,14 +28,15 @@ mod units;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use php_aot_manifest::{Project, Runtime};
 use php_aot_packs::PackId;
-use php_aot_support::{Failure, Reporter, files};
-use php_aot_toolchain::{Bucket, Cache, Choice, Key, Link, Linkage, Mode, Stamp, Toolchain, choose_series};
+use php_aot_support::{Reporter, files};
+use php_aot_toolchain::{Bucket, Cache, Choice, Linkage, Mode, Stamp, Toolchain, choose_series};
 
 pub use emit::Emit;
 pub use explain::explain;
+pub use library::Library;
 pub use php_aot_compiler::explaining::Form;
 pub use publish::Publication;
 pub use report::Report;
@@ -41,6 +45,7 @@ pub use training::train;
 
 use crate::bundle::{Bundle, Contents};
 use crate::extensions::Wishes;
+use crate::interop::Interfaces;
 use crate::publish::archive::Archive;
 use crate::roots::Roots;
 use crate::selection::{Origin, Script};
@@ -124,7 +129,17 @@ fn prepare<T: Send>(
         let optimizes = request.optimize && !matches!(stage, Stage::Observing(_));
         request.project.map_or(Ok(()), |project| tune(&mut toolchain, project, optimizes))?;
 
-        let mode = Mode { optimize: optimizes, sanitize: request.sanitize };
+        if request.publication.is_none()
+            && (!request.optimize || request.project.is_some_and(|it| it.manifest.profile.release.debug))
+        {
+            toolchain.keep_lines();
+        }
+        if request.library.is_some() {
+            toolchain.php_link_flags()?;
+        }
+
+        let mode =
+            Mode { optimize: optimizes, sanitize: request.sanitize, is_library: request.library.is_some() };
         let tool = Stamp::of(std::env::current_exe()?);
         let context = Context { request, stage, output, mode, toolchain, reporter, timings, tool };
         let done = steps(&context, &runtime, &wishes, &roots, tree)?;
@@ -210,6 +225,12 @@ fn run_steps(
             .deny_bytecode("without --deny-bytecode it runs on PHP's interpreter, with the same results")?;
     }
 
+    let interfaces = Interfaces::of(request, roots, &units, context.reporter)?;
+    let (packages, own_files) = (interfaces.packages(), Vec::from_iter(interfaces.files_of(None)));
+    let exports = request.library.as_ref().map(|library| library.exports(&own_files)).transpose()?;
+    let builder = php_aot_native::Builder { toolchain, mode: context.mode, reporter: context.reporter };
+    let native = steps.time("compile native code", || builder.build(&packages))?;
+
     let mut contents = contents(context, &tree, &units, roots, &settings)?;
     if let Some(publication) = &request.publication {
         contents = publication.rearrange(contents, &tree, &units, roots, context.reporter);
@@ -219,7 +240,12 @@ fn run_steps(
         steps.time("compile the runtime", || toolchain.start_link(context.mode, &settings.extensions))?;
     (link.is_final, link.counts_branches) = (contents.is_published, matches!(stage, Stage::Counting(_)));
     link.inputs.extend(steps.time("compile the C++", || objects::compile(context, &units))?);
-    steps.time("link", || link_if_changed(context, link, &Bundle::new(&contents)))?;
+    link.inputs.extend(exports.as_ref().map(|exports| exports.object(context)).transpose()?);
+    link.inputs.extend(native.inputs);
+    link.flags = native.flags;
+    let linked =
+        steps.time("link", || linking::link(context, link, &Bundle::new(&contents), exports.as_ref()));
+    linked.map_err(|error| php_aot_native::blame_link(&packages, error))?;
 
     let archive = request.publication.as_ref().and_then(|publication| publication.archive.as_ref());
     if let Some((archive, pack)) = archive.zip(toolchain.pack.as_static()) {
@@ -262,25 +288,4 @@ fn contents<'a>(
         is_published: false,
         allows_overrides: true,
     })
-}
-
-fn link_if_changed(context: &Context, mut link: Link, bundle: &Bundle) -> Result<()> {
-    let (output, cache) = (context.output, &context.toolchain.cache);
-    let (place, content) = (Key::of(output), Key::of((&context.tool, &link, bundle)));
-    if cache.load(Bucket::Links, &place) == Some((content.clone(), Stamp::of(output))) {
-        return Ok(());
-    }
-    if output.exists() && !output.is_file() {
-        let failure = Failure::new(format!("{} exists, and is not a plain file", output.display()));
-        return Err(failure.with_hint("-o names the executable itself").into());
-    }
-    let folder = output.parent().unwrap_or(Path::new("/"));
-    fs_err::create_dir_all(folder)?;
-    let scratch =
-        tempfile::tempdir_in(folder).with_context(|| format!("cannot write {}", output.display()))?;
-    link.inputs.push(bundle.write(scratch.path())?);
-    let linked = scratch.path().join("program");
-    context.toolchain.link(&link, &linked)?;
-    fs_err::rename(linked, output)?;
-    cache.store(Bucket::Links, &place, &(content, Stamp::of(output)))
 }

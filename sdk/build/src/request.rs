@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use php_aot_manifest::Project;
 
-use crate::{Emit, Publication};
+use crate::{Emit, Library, Publication};
 
 pub struct Request<'a> {
     /// Absent for a lone script that is not published.
@@ -26,6 +26,8 @@ pub struct Request<'a> {
     /// Where `emit` writes.
     pub emit_folder: PathBuf,
     pub publication: Option<Publication>,
+    /// In place of an executable.
+    pub library: Option<Library>,
 }
 
 impl Request<'_> {
@@ -48,6 +50,7 @@ impl Request<'_> {
         ]
         .into_iter()
         .flatten()
+        .chain(self.library.iter().flat_map(|library| library.companions(&self.output)))
         .collect()
     }
 

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use php_aot_manifest::{Autoload, Links, OneOrMany, Project};
+use php_aot_manifest::{Autoload, Links, NATIVE_IN_EXTRA, OneOrMany, Project};
 use php_aot_support::{Failure, files};
 use serde::Deserialize;
+use serde_json::Value;
+use wildmatch::WildMatch;
 
 use crate::Request;
 use crate::extensions::Requirements;
@@ -29,6 +31,9 @@ pub struct Roots {
 pub struct Dependency {
     pub name: String,
     pub licences: OneOrMany,
+    /// Its `extra.php-aot.native`, which is not read unless the project allows that to be built.
+    pub native: Option<Value>,
+    pub is_allowed: bool,
 }
 
 /// `vendor/composer/installed.json`
@@ -49,6 +54,7 @@ struct InstalledPackage {
     provide: Links,
     replace: Links,
     license: OneOrMany,
+    extra: Value,
 }
 
 impl Roots {
@@ -72,10 +78,16 @@ impl Roots {
         Ok(Self { entry, ..roots })
     }
 
+    /// The project's folder, or the lone script's.
+    pub fn base(&self) -> &Path {
+        self.project.as_deref().or(self.entry.parent()).unwrap_or(&self.entry)
+    }
+
     fn add_project(&mut self, request: &Request, project: &Project, tree: &mut Tree) -> Result<()> {
         let own = &project.manifest.package;
         let sources: Vec<_> = searched_paths(&own.autoload).map(|path| project.root.join(path)).collect();
-        tree.add_project(project, &sources, &request.products())?;
+        let native = php_aot_native::own_files(&project.root, &project.manifest.native);
+        tree.add_project(project, &sources, &[request.products(), native].concat())?;
         self.project = Some(project.root.clone());
         self.required = autoloaded(tree, &project.root, &own.autoload)?;
 
@@ -91,7 +103,18 @@ impl Roots {
                 package.install_path.and_then(|path| generated.join(path).canonicalize().ok())
             {
                 self.paths.extend(autoloaded(tree, &folder, &package.autoload)?);
-                self.packages.insert(folder, Dependency { name: package.name, licences: package.license });
+                let native = package
+                    .extra
+                    .get(NATIVE_IN_EXTRA[0])
+                    .and_then(|ours| ours.get(NATIVE_IN_EXTRA[1]))
+                    .cloned();
+                let mut allowed = project.manifest.native.allow.iter();
+                let is_allowed = native.is_some()
+                    && allowed.any(|it| WildMatch::new_case_insensitive(it).matches(&package.name));
+                self.packages.insert(
+                    folder,
+                    Dependency { name: package.name, licences: package.license, native, is_allowed },
+                );
             }
         }
         let is_own = |path: &Path| !path.starts_with(&vendor);

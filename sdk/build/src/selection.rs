@@ -34,12 +34,14 @@ pub struct Script {
     /// Whether an error in the file fails the build.
     pub is_required: bool,
     pub is_cold: bool,
+    /// Otherwise its stubs keep their PHP bodies.
+    pub calls_native_code: bool,
     pub survey: Survey,
 }
 
 /// In the order of their paths.
 pub fn select(request: &Request, roots: &Roots, surveyor: &Surveyor, tree: &mut Tree) -> Result<Vec<Script>> {
-    let base = roots.project.as_deref().or(roots.entry.parent()).unwrap_or(&roots.entry);
+    let base = roots.base();
     let mut known = roots.paths.clone();
     let mut scripts = Vec::new();
     let mut fresh: Vec<_> = known.iter().cloned().collect();
@@ -51,6 +53,7 @@ pub fn select(request: &Request, roots: &Roots, surveyor: &Surveyor, tree: &mut 
                 name: files::relative(base, &path).to_string_lossy().into(),
                 package: package.map(|package| package.name.clone()),
                 is_required: roots.required.contains(&path),
+                calls_native_code: package.is_none_or(|package| package.is_allowed),
                 survey: surveyor.survey(&path, &text)?,
                 path,
                 text,

@@ -84,6 +84,7 @@ impl<'a> Translator<'a> {
         Options {
             emit_ir: false,
             aim,
+            calls_native_code: script.calls_native_code,
             is_evaluated: script.origin == Origin::Generated { is_evaluated: true },
         }
     }

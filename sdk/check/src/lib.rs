@@ -10,9 +10,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use php_aot_analysis::{Declarations, Surroundings, Symbols};
 use php_aot_diagnostics::{Diagnostic, Severity};
+use php_aot_interop::{Interface, may_have_interface};
 use php_aot_manifest::Project;
 use php_aot_sources::Source;
 use php_aot_support::Reporter;
+use php_aot_syntax::ast::File;
 use php_aot_toolchain::{Cache, Interpreter, Key};
 
 pub use php_aot_analysis::Finding;
@@ -67,7 +69,7 @@ pub fn check(
         };
         if findings.iter().all(|finding| finding.diagnostic.severity != Severity::Error) {
             let mut analysed =
-                tree.map_or_else(unreadable, |tree| php_aot_analysis::check(&tree, &symbols, surroundings));
+                tree.map_or_else(unreadable, |tree| analyse(&tree, &source.text, &symbols, surroundings));
             analysed.extend(broken.in_file(&source.path, &source.text));
             if php.stands_in_for.is_some() {
                 analysed.iter_mut().for_each(|finding| finding.diagnostic.severity = Severity::Warning);
@@ -78,6 +80,15 @@ pub fn check(
         Ok((!findings.is_empty()).then_some(Checked { source, findings }))
     })?;
     Ok(checked.into_iter().flatten().collect())
+}
+
+fn analyse(tree: &File, source: &[u8], symbols: &Symbols, surroundings: Surroundings) -> Vec<Finding> {
+    let interface =
+        if may_have_interface(source) { Interface::of(tree, source) } else { Interface::default() };
+    let problems = interface.stub_problems.into_iter().chain(interface.export_problems);
+    let mut findings = php_aot_analysis::check(tree, symbols, surroundings);
+    findings.extend(problems.map(|diagnostic| Finding { code: "native-signature", diagnostic }));
+    findings
 }
 
 fn unreadable(error: Diagnostic) -> Vec<Finding> {

@@ -138,7 +138,7 @@ impl Workspace {
             Ok(tree) => tree,
             Err(mut errors) => return vec![Finding { code: "syntax", diagnostic: errors.swap_remove(0) }],
         };
-        let mut findings = php_aot_analysis::check(&tree, self.symbols(), self.surroundings);
+        let mut findings = crate::analyse(&tree, text, self.symbols(), self.surroundings);
         if self.php.stands_in_for.is_some() {
             findings.iter_mut().for_each(|finding| finding.diagnostic.severity = Severity::Warning);
         }

@@ -8,8 +8,8 @@ use php_aot_support::{Failure, SourceProblem, nearest, variable};
 
 use crate::toml::{self, TomlManifest};
 use crate::{
-    Build, Checking, Config, Description, Document, Embed, Format, Formatting, Linting, Object, Profiles,
-    Program, Runtime, TOML_FILE, check,
+    Build, Checking, Config, Description, Document, Embed, Format, Formatting, Library, Linting,
+    NATIVE_IN_EXTRA, Native, Object, Profiles, Program, Runtime, TOML_FILE, check,
 };
 
 #[derive(Clone, Debug)]
@@ -29,6 +29,8 @@ pub struct Manifest {
     /// The same, typed.
     pub package: Description,
     pub bins: Vec<Program>,
+    pub lib: Library,
+    pub native: Native,
     pub runtime: Runtime,
     pub embed: Embed,
     pub build: Build,
@@ -116,12 +118,16 @@ impl Project {
         let package: Description = document.interpret(&composer, |path| document.format.place(path))?;
         let warnings = check::description(&document, &composer, &package)?;
         let config = Config::of_user()?.overlaid(&package.config);
-        let TomlManifest { bin: bins, runtime, embed, build, profile, fmt, check, lint, .. } = settings;
+        let TomlManifest { bin: bins, lib, native, runtime, embed, build, profile, fmt, check, lint, .. } =
+            settings;
+        let native = native.map_or_else(|| native_in_extra(&document, &composer), Ok)?;
         let manifest = Manifest {
             document,
             composer,
             package,
             bins,
+            lib,
+            native,
             runtime,
             embed,
             build,
@@ -195,6 +201,14 @@ impl Project {
         };
         Err(failure.into())
     }
+}
+
+fn native_in_extra(document: &Document, composer: &Object) -> Result<Native, SourceProblem> {
+    let [tool, key] = NATIVE_IN_EXTRA;
+    let table = composer.get("extra").and_then(|extra| extra.get(tool)?.get(key)?.as_object());
+    table.map_or(Ok(Native::default()), |table| {
+        document.interpret(table, |path| [&["extra", tool, key], path].concat())
+    })
 }
 
 fn only_build_settings(document: &Document, data: &Object) -> Result<(), SourceProblem> {

@@ -113,6 +113,8 @@ pub struct Profiles {
 pub struct ReleaseProfile {
     /// Optimises the program and the runtime together when they are linked.
     pub lto: bool,
+    /// Keeps the PHP lines for debuggers and profilers, as a debug build does.
+    pub debug: bool,
     /// The oldest processor that the program has to run on, by GCC's name for it, such as "x86-64-v3" or "native".
     pub target_cpu: Option<String>,
     /// The arguments of each run that `--train` makes if it is given none.

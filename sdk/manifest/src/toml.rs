@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{
-    Autoload, Build, Checking, Embed, Formatting, Links, Linting, Object, OneOrMany, Profiles, Program,
-    Runtime,
+    Autoload, Build, Checking, Embed, Formatting, Library, Links, Linting, NATIVE_IN_EXTRA, Native, Object,
+    OneOrMany, Profiles, Program, Runtime,
 };
 
 /// The manifest of a php-aot project.
@@ -47,6 +47,10 @@ pub(crate) struct TomlManifest {
     extra: Object,
     /// The programs to build. Without any, the program is src/main.php.
     pub bin: Vec<Program>,
+    /// What `build --lib` makes.
+    pub lib: Library,
+    /// The C, C++ and Rust that the project's stubs call.
+    pub native: Option<Native>,
     /// The PHP that the programs run on.
     pub runtime: Runtime,
     /// Changes to the set of files that a program carries.
@@ -112,7 +116,7 @@ const RENAMED: [(&str, &str); 2] = [("dependencies", "require"), ("dev-dependenc
 
 /// Tables that say how to build, and may stand beside a `composer.json`.
 pub(crate) const BUILD_TABLES: &[&str] =
-    &["bin", "runtime", "embed", "build", "profile", "fmt", "check", "lint"];
+    &["bin", "lib", "native", "runtime", "embed", "build", "profile", "fmt", "check", "lint"];
 pub(crate) const TOOL_VERSION_KEY: &str = "php-aot-version";
 
 /// Keys of `composer.json` that are tables of their own; the others are in `[package]`.
@@ -142,6 +146,17 @@ pub(crate) fn to_composer(toml: &Object) -> Object {
     }
     if let Some(Value::Array(programs)) = toml.get("bin") {
         composer.insert("bin".into(), programs.iter().map(|program| program["path"].clone()).collect());
+    }
+    // Those who install a library see only its `composer.json`.
+    if let Some(native) =
+        toml.get("native").filter(|_| composer.get("type").is_none_or(|kind| kind != "project"))
+    {
+        let mut table = Some(&mut composer);
+        for key in ["extra", NATIVE_IN_EXTRA[0]] {
+            table = table
+                .and_then(|outer| outer.entry(key).or_insert_with(|| Object::new().into()).as_object_mut());
+        }
+        table.into_iter().for_each(|table| drop(table.insert(NATIVE_IN_EXTRA[1].into(), native.clone())));
     }
     composer
 }

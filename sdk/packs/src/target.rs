@@ -19,7 +19,7 @@ impl Target {
     pub const ALL: [Self; 2] = [Self::X86_64Linux, Self::Aarch64Linux];
     pub const HOST: Self = if cfg!(target_arch = "aarch64") { Self::Aarch64Linux } else { Self::X86_64Linux };
 
-    pub(crate) fn processor(self) -> &'static str {
+    pub fn processor(self) -> &'static str {
         match self {
             Self::X86_64Linux => "x86_64",
             Self::Aarch64Linux => "aarch64",
@@ -27,12 +27,12 @@ impl Target {
     }
 
     /// GNU's name for the target, if it is not this machine.
-    pub(crate) fn cross_triple(self) -> Option<String> {
+    pub fn cross_triple(self) -> Option<String> {
         (self != Self::HOST).then(|| format!("{self}-gnu"))
     }
 
     /// The command for `tool`, such as `gcc` or `ar`, that works on this target's files.
-    pub(crate) fn tool(self, tool: &str) -> String {
+    pub fn tool(self, tool: &str) -> String {
         self.cross_triple().map_or_else(|| tool.into(), |triple| format!("{triple}-{tool}"))
     }
 

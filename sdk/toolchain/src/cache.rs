@@ -79,6 +79,7 @@ pub enum Bucket {
     Scripts,
     Symbols,
     Verdicts,
+    Native,
 }
 
 impl Bucket {
@@ -95,6 +96,7 @@ impl Bucket {
             Self::Scripts => "scripts-v1",
             Self::Symbols => "symbols-v1",
             Self::Verdicts => "verdicts-v1",
+            Self::Native => "native-v1",
         }
     }
 }

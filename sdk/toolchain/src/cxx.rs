@@ -11,8 +11,12 @@ use php_aot_support::{Failure, process, variable};
 use crate::{Key, Stamp};
 
 /// Zend's errors are not C++ exceptions, its values alias freely, and PHP never fuses `a * b + c`.
-const LANGUAGE_FLAGS: [&str; 6] =
-    ["-std=c++20", "-fno-exceptions", "-fno-rtti", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-pie"];
+const LANGUAGE_FLAGS: [&str; 5] =
+    ["-std=c++20", "-fno-exceptions", "-fno-rtti", "-fno-strict-aliasing", "-ffp-contract=off"];
+
+/// A library shows its host only its exports, and `objcopy` could not hide a unique symbol.
+const LIBRARY_FLAGS: [&str; 4] =
+    ["-fPIC", "-fno-semantic-interposition", "-fno-gnu-unique", "-DPHP_AOT_LIBRARY"];
 
 const SANITIZER_FLAGS: [&str; 4] =
     ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer", "-g1"];
@@ -39,16 +43,26 @@ pub struct Mode {
     pub optimize: bool,
     /// With AddressSanitizer and UBSan.
     pub sanitize: bool,
+    pub is_library: bool,
 }
 
 impl Mode {
-    fn sanitizer_flags(self) -> &'static [&'static str] {
+    pub(crate) fn sanitizer_flags(self) -> &'static [&'static str] {
         if self.sanitize { &SANITIZER_FLAGS } else { &[] }
     }
 
+    /// Those that all code in one link has to share.
+    pub fn link_wide_flags(self) -> Vec<&'static str> {
+        [if self.is_library { &LIBRARY_FLAGS[..] } else { &["-fno-pie"] }, self.sanitizer_flags()].concat()
+    }
+
     pub(crate) fn flags(self) -> Vec<&'static str> {
-        [&LANGUAGE_FLAGS[..], if self.optimize { OPTIMIZING_FLAGS } else { &["-O0"] }, self.sanitizer_flags()]
-            .concat()
+        [
+            &LANGUAGE_FLAGS[..],
+            if self.optimize { OPTIMIZING_FLAGS } else { &["-O0"] },
+            &self.link_wide_flags(),
+        ]
+        .concat()
     }
 }
 
@@ -66,7 +80,7 @@ impl std::error::Error for Rejected {}
 
 pub struct Cxx {
     pub path: PathBuf,
-    pub(crate) key: Key,
+    pub key: Key,
     /// gold links a small program in half the time of the default linker.
     has_gold: bool,
 }
@@ -113,12 +127,16 @@ impl Cxx {
     }
 }
 
-pub(crate) fn run_compiler(command: &mut Command) -> Result<()> {
+/// Gives its warnings.
+pub fn run_compiler(command: &mut Command) -> Result<String> {
     let output = process::run(command)?;
     let said = String::from_utf8_lossy(&output.stderr);
     if output.status.success() {
-        Ok(())
-    } else if said.contains(": error: ") || said.contains("internal compiler error") {
+        Ok(said.into())
+    } else if [": error: ", "No such file or directory", "internal compiler error"]
+        .iter()
+        .any(|it| said.contains(it))
+    {
         Err(Rejected(said.into()).into())
     } else {
         let failure =

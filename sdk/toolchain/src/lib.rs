@@ -5,6 +5,7 @@ mod cache;
 mod cxx;
 mod inspector;
 mod interpreter;
+mod library;
 mod link;
 mod pack;
 mod runtime;
@@ -13,7 +14,7 @@ mod system;
 mod tuning;
 
 pub use cache::{Bucket, Cache, Key, Stamp};
-pub use cxx::{Cxx, Mode, Rejected};
+pub use cxx::{Cxx, Mode, Rejected, run_compiler};
 pub use inspector::{Inspector, ZendProblem};
 pub use interpreter::Interpreter;
 pub use link::Link;

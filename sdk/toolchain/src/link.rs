@@ -1,5 +1,6 @@
 //! Links a program with the runtime and its pack.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -15,6 +16,8 @@ pub struct Link<'a> {
     pub mode: Mode,
     /// Objects and assembly files.
     pub inputs: Vec<PathBuf>,
+    /// For the libraries of users' native code.
+    pub flags: Vec<OsString>,
     /// The libc functions that those replace.
     replaced: Vec<String>,
     /// What a static pack has to link in.
@@ -28,8 +31,18 @@ pub struct Link<'a> {
 impl Toolchain<'_> {
     /// Starts the link of a compiled program, with the runtime's objects as its first inputs.
     pub fn start_link<'a>(&self, mode: Mode, extensions: &'a [String]) -> Result<Link<'a>> {
-        let sources = ["src/engine", "src/host", "src/operations"].map(|folder| self.sources.under(folder));
-        self.link_of(sources.into_iter().flatten().collect(), mode, extensions)
+        let folders = [
+            "src/engine",
+            "src/host",
+            "src/interop",
+            "src/operations",
+            if mode.is_library { "src/library" } else { "src/program" },
+        ];
+        self.link_of(
+            folders.into_iter().flat_map(|folder| self.sources.under(folder)).collect(),
+            mode,
+            extensions,
+        )
     }
 
     fn link_of<'a>(
@@ -46,27 +59,36 @@ impl Toolchain<'_> {
             );
             inputs.extend(converts.then(|| self.charset_tables()).transpose()?);
         }
-        let objects =
-            sources.par_iter().with_max_len(1).map(|source| self.runtime_object(source, mode.sanitize));
+        let objects = sources.par_iter().with_max_len(1).map(|source| self.runtime_object(source, mode));
         inputs.extend(objects.collect::<Result<Vec<_>>>()?);
         let replaced = sources.iter().flat_map(|source| self.sources.replaced_functions(source)).collect();
-        Ok(Link { mode, inputs, replaced, extensions, is_final: false, counts_branches: false })
+        Ok(Link {
+            mode,
+            inputs,
+            flags: Vec::new(),
+            replaced,
+            extensions,
+            is_final: false,
+            counts_branches: false,
+        })
     }
 
     pub fn link(&self, link: &Link, output: &Path) -> Result<()> {
         let mut command = self.cxx.linker(link.mode, link.is_final);
+        self.choose_optimizer(&mut command, link);
+        command.args(&link.inputs).args(&link.flags).args(link.counts_branches.then_some("-lgcov"));
+        match &self.pack.linkage {
+            Linkage::Shared { library, .. } => _ = command.args(flags_for_shared(library)),
+            Linkage::Static(pack) => self.add_static_pack(&mut command, link, pack)?,
+        }
+        process::read(command.arg("-o").arg(output)).map(drop)
+    }
+
+    pub(crate) fn choose_optimizer(&self, command: &mut Command, link: &Link) {
         match self.tuning.lto {
             true => command.args(link.mode.flags()).arg(format!("-flto={}", rayon::current_num_threads())),
             false => command.arg("-fno-use-linker-plugin"),
         };
-        command.args(&link.inputs).args(link.counts_branches.then_some("-lgcov"));
-        match &self.pack.linkage {
-            Linkage::Shared { library, .. } => {
-                command.arg(library).args(["-Xlinker", "-rpath", "-Xlinker"]).args(library.parent());
-            }
-            Linkage::Static(pack) => self.add_static_pack(&mut command, link, pack)?,
-        }
-        process::read(command.arg("-o").arg(output)).map(drop)
     }
 
     fn add_static_pack(&self, command: &mut Command, link: &Link, pack: &StaticPack) -> Result<()> {
@@ -130,6 +152,12 @@ impl Toolchain<'_> {
         })?;
         Ok(object)
     }
+}
+
+pub(crate) fn flags_for_shared(library: &Path) -> Vec<OsString> {
+    let mut search = OsString::from("-Wl,-rpath,");
+    search.extend(library.parent().map(Path::as_os_str));
+    vec![library.into(), search]
 }
 
 /// What `src/standalone/start.cpp` hands to PHP, in assembly.

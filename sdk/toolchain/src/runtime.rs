@@ -29,7 +29,7 @@ pub enum Branches<'a> {
 pub struct Toolchain<'a> {
     pub cache: Cache,
     pub pack: Pack,
-    pub(crate) cxx: Cxx,
+    pub cxx: Cxx,
     pub(crate) sources: Sources,
     pub(crate) tuning: Tuning,
     /// When the pack is for another processor, one that this machine can run and ask questions of.
@@ -77,7 +77,7 @@ impl<'a> Toolchain<'a> {
     fn compiler(&self, mode: Mode, tuning: &[String], wrapper: Option<&Path>) -> Command {
         let mut command = self.cxx.compiler(mode, wrapper);
         command.args(tuning);
-        command.arg("-I").arg(self.sources.folder.join("include"));
+        command.arg("-I").arg(self.include_folder());
         command.args(self.pack.as_static().map(|_| "-DPHP_AOT_STATIC"));
         for folder in &self.pack.include_folders {
             command.arg("-isystem").arg(folder);
@@ -88,11 +88,13 @@ impl<'a> Toolchain<'a> {
     pub(crate) fn compile_runtime(&self, command: &mut Command) -> Result<()> {
         let message = format!("the runtime for PHP {} (once)", self.pack.version);
         self.announcement.call_once(|| self.reporter.status("Compiling", &message));
-        run_compiler(command).context("the C++ compiler rejects php-aot's runtime; it needs GCC 12 or later")
+        run_compiler(command)
+            .map(drop)
+            .context("the C++ compiler rejects php-aot's runtime; it needs GCC 12 or later")
     }
 
-    pub(crate) fn runtime_object(&self, source: &Path, sanitize: bool) -> Result<PathBuf> {
-        let mode = Mode { optimize: true, sanitize };
+    pub(crate) fn runtime_object(&self, source: &Path, mode: Mode) -> Result<PathBuf> {
+        let mode = Mode { optimize: true, ..mode };
         // The rest replaces functions of libc, which the linker has to see as they are.
         let tuning = if source.starts_with("src/operations") { self.tuning.flags(mode) } else { Vec::new() };
         let object = self.cache.path(Bucket::Runtime, &self.key(source, mode, &tuning)).with_extension("o");
@@ -103,9 +105,18 @@ impl<'a> Toolchain<'a> {
         Ok(object)
     }
 
+    pub fn include_folder(&self) -> PathBuf {
+        self.sources.folder.join("include")
+    }
+
+    /// Changes with one of the runtime's headers, and with those that it includes.
+    pub fn header_key(&self, header: &str) -> Key {
+        self.sources.key(&Path::new("include").join(header))
+    }
+
     /// Changes with everything but the generated code that an object is made of.
     pub fn prelude_key(&self, mode: Mode) -> Key {
-        self.key(PRELUDE.as_ref(), mode, &self.tuning.flags(mode))
+        self.key(PRELUDE.as_ref(), mode, &self.tuning.flags_for_generated_code(mode))
     }
 
     /// A header for `-include`, with its precompiled form beside it.
@@ -115,7 +126,7 @@ impl<'a> Toolchain<'a> {
             let header = made.join("prelude.h");
             files::write(&header, "#include <php-aot/runtime.h>\n")?;
             let precompiled = header.with_added_extension("gch");
-            let mut command = self.compiler(mode, &self.tuning.flags(mode), None);
+            let mut command = self.compiler(mode, &self.tuning.flags_for_generated_code(mode), None);
             self.compile_runtime(command.args(["-x", "c++-header"]).arg(header).arg("-o").arg(precompiled))
         })?;
         Ok(folder.join("prelude.h"))
@@ -133,7 +144,7 @@ impl<'a> Toolchain<'a> {
         )?;
 
         let wrapper = self.tuning.wrapper.as_deref().filter(|_| matches!(branches, Branches::Unknown));
-        let mut command = self.compiler(mode, &self.tuning.flags(mode), wrapper);
+        let mut command = self.compiler(mode, &self.tuning.flags_for_generated_code(mode), wrapper);
         match branches {
             Branches::Unknown => {}
             Branches::Counted => _ = command.arg("-fprofile-arcs"),

@@ -13,6 +13,7 @@ pub struct Tuning {
     pub(crate) wrapper: Option<PathBuf>,
     pub(crate) lto: bool,
     target_cpu: Option<String>,
+    keeps_lines: bool,
 }
 
 impl Tuning {
@@ -21,6 +22,10 @@ impl Tuning {
         let flags =
             self.target_cpu.iter().map(|cpu| format!("-march={cpu}")).chain(self.lto.then(|| "-flto".into()));
         flags.filter(|_| mode.optimize).collect()
+    }
+
+    pub(crate) fn flags_for_generated_code(&self, mode: Mode) -> Vec<String> {
+        self.flags(mode).into_iter().chain(self.keeps_lines.then(|| "-g1".into())).collect()
     }
 }
 
@@ -32,6 +37,15 @@ impl Toolchain<'_> {
         };
         self.tuning.wrapper = Some(process::find(wrapper).ok_or_else(missing)?);
         Ok(())
+    }
+
+    /// For debuggers and profilers.
+    pub fn keep_lines(&mut self) {
+        self.tuning.keeps_lines = true;
+    }
+
+    pub fn keeps_lines(&self) -> bool {
+        self.tuning.keeps_lines
     }
 
     pub fn optimize_when_linking(&mut self) {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use php_aot_build::{Emit, Request};
+use php_aot_build::{Emit, Library, Request};
 use php_aot_manifest::Project;
 use php_aot_support::files;
 use php_aot_toolchain::{Bucket, Cache, Key};
@@ -36,9 +36,16 @@ enum Stage {
     Skeleton,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum LibraryKind {
+    Shared,
+    Static,
+}
+
 #[derive(PartialEq)]
 pub enum Purpose {
     Keep,
+    KeepAsLibrary(LibraryKind),
     /// On these arguments, or else on those in the manifest.
     TrainAndKeep(Vec<OsString>),
     Run,
@@ -48,7 +55,11 @@ impl BuildOptions {
     /// Gives the path of the executable.
     pub fn build(self, context: &Context, purpose: Purpose) -> Result<PathBuf> {
         let started = Instant::now();
-        let Program { project, entry, name } = self.program.find(context)?;
+        let kind = if let Purpose::KeepAsLibrary(kind) = purpose { Some(kind) } else { None };
+        let Program { project, entry, name } =
+            if kind.is_some() { self.program.find_library(context)? } else { self.program.find(context)? };
+        let library = kind.map(|kind| Library::new(&name.to_string_lossy(), kind == LibraryKind::Static));
+        let name = library.as_ref().map_or(name, |library| library.file_name().into());
         let profile = if self.release { "release" } else { "debug" };
         let folder =
             project.as_ref().map_or_else(|| context.cwd.join("target"), Project::target_dir).join(profile);
@@ -68,6 +79,7 @@ impl BuildOptions {
         let request = Request {
             optimize: self.release,
             sanitize: self.sanitize,
+            library,
             emit: stages.collect(),
             emit_folder: folder.join("emit"),
             ..self.program.request(context, project.as_ref(), entry, output)

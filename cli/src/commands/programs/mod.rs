@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result};
 use php_aot_support::{Reporter, files};
 
-use self::build::{BuildOptions, Purpose};
+use self::build::{BuildOptions, LibraryKind, Purpose};
 pub use self::program::{Program, ProgramOptions, build_and_tell};
 pub use self::publish::PublishOptions;
 use super::Context;
@@ -24,6 +24,10 @@ pub enum Command {
     Build {
         #[command(flatten)]
         options: BuildOptions,
+        /// Make a library of what is marked for export, with its headers, in place of an executable
+        #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "shared")]
+        #[arg(conflicts_with_all = ["bin", "train"])]
+        lib: Option<LibraryKind>,
         /// Run the program (twice), keep what that shows in a profile, and optimise with it
         #[arg(long, requires = "release", conflicts_with = "sanitize")]
         train: bool,
@@ -51,9 +55,9 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
-            Self::Build { options, train, arguments } => {
-                options
-                    .build(context, if train { Purpose::TrainAndKeep(arguments) } else { Purpose::Keep })?;
+            Self::Build { options, lib, train, arguments } => {
+                let kept = lib.map_or(Purpose::Keep, Purpose::KeepAsLibrary);
+                options.build(context, if train { Purpose::TrainAndKeep(arguments) } else { kept })?;
             }
             Self::Run { options, arguments } => {
                 let program = options.build(context, Purpose::Run)?;

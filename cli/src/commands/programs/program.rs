@@ -68,6 +68,22 @@ impl ProgramOptions {
         Ok(program)
     }
 
+    /// As [`Self::find`], for the script that starts a library.
+    pub fn find_library(&self, context: &Context) -> Result<Program> {
+        let mut program = if self.file.is_some() {
+            self.find(context)?
+        } else {
+            let project = context.project()?;
+            php_aot_dependencies::install_missing(&project, context.shell)?;
+            let script = project.manifest.lib.path.as_ref().map(|path| project.root.join(path));
+            let entry = script.unwrap_or_else(|| project.vendor_dir().join("autoload.php"));
+            Program { name: project.short_name().into(), project: Some(project), entry }
+        };
+        let named = program.project.as_ref().and_then(|project| project.manifest.lib.name.as_ref());
+        program.name = named.map_or(program.name, Into::into);
+        Ok(program)
+    }
+
     /// For a debug build, with no more than these options ask for.
     pub fn request<'a>(
         &self,
@@ -93,6 +109,7 @@ impl ProgramOptions {
             emit: Vec::new(),
             emit_folder: PathBuf::new(),
             publication: None,
+            library: None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use php_aot_diagnostics::{Diagnostic, Span};
 use php_aot_semantic::Namespace;
 use php_aot_support::nearest;
-use php_aot_syntax::ast::Name;
+use php_aot_syntax::ast::{Attribute, ExpressionKind};
 
 use crate::collect::class_name;
 use crate::{Finding, text};
@@ -53,7 +53,7 @@ pub fn may_have_marks(source: &[u8]) -> bool {
 pub struct Head<'a> {
     pub source: &'a [u8],
     pub namespace: &'a Namespace,
-    pub attributes: &'a [Name],
+    pub attributes: &'a [Attribute],
     /// Up to the name.
     pub span: Span,
     pub is_of_class: bool,
@@ -69,7 +69,7 @@ struct Written {
 impl Head<'_> {
     /// Adds the head's marks, and gives what is wrong with them.
     pub fn mark(&self, marks: &mut Marks) -> Vec<Finding> {
-        let written = self.attributes.iter().filter_map(|name| self.attribute(name)).chain(self.tags());
+        let written = self.attributes.iter().filter_map(|it| self.attribute(it)).chain(self.tags());
         let mistakes = written.filter_map(|it| {
             it.kind
                 .and_then(|kind| self.apply(kind, it.arguments, marks))
@@ -105,23 +105,28 @@ impl Head<'_> {
         Ok(())
     }
 
-    fn attribute(&self, written: &Name) -> Option<Written> {
-        let full = class_name(self.namespace, written)?;
+    fn attribute(&self, written: &Attribute) -> Option<Written> {
+        let full = class_name(self.namespace, &written.name)?;
         let (_, name) =
             full.split_at_checked(NAMESPACE.len()).filter(|it| it.0.eq_ignore_ascii_case(NAMESPACE))?;
-        let kind = KINDS.iter().find(|it| it.1.eq_ignore_ascii_case(name)).map(|it| it.0);
-        let rest =
-            text(self.source.get(written.span.end as usize..self.span.end as usize).unwrap_or_default());
-        let list =
-            rest.trim_start().strip_prefix('(').and_then(|rest| rest.split(')').next()).unwrap_or_default();
-        let arguments: Vec<_> = list.split(['\'', '"']).skip(1).step_by(2).map(Into::into).collect();
-        let kind = match kind {
-            Some(_) if arguments.is_empty() && !list.trim().is_empty() => {
-                Err(Diagnostic::error("the arguments must be literal strings"))
-            }
-            kind => kind.ok_or_else(|| unknown("attribute", name, &KINDS.map(|it| it.1))),
+        if php_aot_interop::ATTRIBUTES.iter().any(|it| it.eq_ignore_ascii_case(name)) {
+            return None;
+        }
+        let arguments = written.arguments.iter().map(|argument| match &argument.value.kind {
+            ExpressionKind::String(literal) => Some(text(literal)),
+            _ => None,
+        });
+        let arguments: Option<Vec<_>> = arguments.collect();
+        let kind = match KINDS.iter().find(|it| it.1.eq_ignore_ascii_case(name)) {
+            Some(_) if arguments.is_none() => Err(Diagnostic::error("the arguments must be literal strings")),
+            Some(found) => Ok(found.0),
+            None => Err(unknown(
+                "attribute",
+                name,
+                &[&KINDS.map(|it| it.1)[..], &php_aot_interop::ATTRIBUTES].concat(),
+            )),
         };
-        Some(Written { kind, span: written.span, arguments })
+        Some(Written { kind, span: written.name.span, arguments: arguments.unwrap_or_default() })
     }
 
     /// A tag starts a line of a doc comment.

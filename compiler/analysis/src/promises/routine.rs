@@ -75,7 +75,7 @@ struct FileReader<'a> {
 }
 
 impl FileReader<'_> {
-    fn mark(&mut self, marks: &mut Marks, attributes: &[ast::Name], span: Span, is_of_class: bool) {
+    fn mark(&mut self, marks: &mut Marks, attributes: &[ast::Attribute], span: Span, is_of_class: bool) {
         let head = Head { source: self.source, namespace: &self.namespace, attributes, span, is_of_class };
         self.summary.mistakes.extend(head.mark(marks));
     }

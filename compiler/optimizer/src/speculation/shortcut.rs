@@ -67,7 +67,7 @@ fn candidate(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shor
         !cfg.is_loop_head(block) && !matches!(general.blocks[block].terminator, Terminator::Try { .. })
     };
     if !general.takes_calls
-        || general.instructions().nth(LONGEST).is_some()
+        || (general.instructions().nth(LONGEST).is_some() && !general.wants_inlining)
         || !cfg.order.iter().all(is_straight)
     {
         return None;

@@ -4,13 +4,14 @@ use php_aot_diagnostics::Span;
 
 use super::{Converter, name, written_name};
 use crate::ast::{
-    Body, Capture, Class, ClassConstant, ClassKind, Function, Modifiers, Name, Parameter, Property, TypeHint,
+    Attribute, Body, Capture, Class, ClassConstant, ClassKind, Function, Modifiers, Name, Parameter,
+    Property, TypeHint,
 };
 use crate::span;
 
 /// What every kind of function has.
 struct Signature<'a> {
-    attributes: Vec<Name>,
+    attributes: &'a Sequence<'a, mago::AttributeList<'a>>,
     keyword: &'a mago::Keyword<'a>,
     returns_reference: bool,
     parameters: &'a mago::FunctionLikeParameterList<'a>,
@@ -22,7 +23,7 @@ struct Signature<'a> {
 macro_rules! signature {
     ($node:ident, $keyword:ident) => {
         Signature {
-            attributes: attributes(&$node.attribute_lists),
+            attributes: &$node.attribute_lists,
             keyword: &$node.$keyword,
             returns_reference: $node.ampersand.is_some(),
             parameters: &$node.parameter_list,
@@ -91,7 +92,7 @@ impl Converter<'_> {
     fn function(&mut self, signature: Signature, body: Body) -> Function {
         Function {
             name: None,
-            attributes: signature.attributes,
+            attributes: self.attributes(signature.attributes),
             modifiers: Modifiers::default(),
             returns_reference: signature.returns_reference,
             parameters: self.parameters(signature.parameters),
@@ -101,6 +102,14 @@ impl Converter<'_> {
             keyword: span(signature.keyword),
             span: self.with_doc_comment(signature.span),
         }
+    }
+
+    pub(super) fn attributes(&mut self, lists: &Sequence<mago::AttributeList>) -> Vec<Attribute> {
+        let attribute = |written: &mago::Attribute| Attribute {
+            name: name(&written.name),
+            arguments: self.argument_list(written.argument_list.as_ref()),
+        };
+        lists.iter().flat_map(|list| list.attributes.iter()).map(attribute).collect()
     }
 
     pub(super) fn parameters(&mut self, list: &mago::FunctionLikeParameterList) -> Vec<Parameter> {
@@ -216,7 +225,7 @@ impl Converter<'_> {
                 mago::ClassLikeMember::Constant(group) => {
                     constants.extend(group.items.iter().map(|it| ClassConstant {
                         name: self.word(&it.name),
-                        attributes: attributes(&group.attribute_lists),
+                        attributes: self.attributes(&group.attribute_lists),
                         hint: group.hint.as_ref().map(|hint| self.hint(hint)),
                         value: self.expression(it.value),
                     }))
@@ -252,7 +261,7 @@ impl Converter<'_> {
         Class {
             kind,
             name: name.map(|it| self.word(it)),
-            attributes: attributes(attribute_lists),
+            attributes: self.attributes(attribute_lists),
             modifiers: Modifiers::default(),
             parent: None,
             interfaces: Vec::new(),
@@ -284,10 +293,6 @@ fn aliases<'a>(used: &'a mago::TraitUse<'a>) -> impl Iterator<Item = &'a mago::L
         mago::TraitUseAdaptation::Alias(it) => it.alias.as_ref(),
         mago::TraitUseAdaptation::Precedence(_) => None,
     })
-}
-
-pub(super) fn attributes(lists: &Sequence<mago::AttributeList>) -> Vec<Name> {
-    lists.iter().flat_map(|list| list.attributes.iter()).map(|attribute| name(&attribute.name)).collect()
 }
 
 pub(super) fn modifiers(written: &Sequence<mago::Modifier>) -> Modifiers {

@@ -298,6 +298,10 @@ impl Converter<'_> {
     }
 
     fn arguments(&mut self, list: Option<&mago::ArgumentList>) -> Arguments {
+        Arguments::List(self.argument_list(list))
+    }
+
+    pub(super) fn argument_list(&mut self, list: Option<&mago::ArgumentList>) -> Vec<Argument> {
         let argument = |argument: &mago::Argument| {
             let (name, value, spread) = match argument {
                 mago::Argument::Positional(it) => (None, it.value, it.ellipsis.is_some()),
@@ -305,7 +309,7 @@ impl Converter<'_> {
             };
             Argument { name, value: self.expression(value), spread, span: crate::span(value) }
         };
-        Arguments::List(list.iter().flat_map(|list| list.arguments.iter()).map(argument).collect())
+        list.iter().flat_map(|list| list.arguments.iter()).map(argument).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use mago_syntax::ast as mago;
 use php_aot_diagnostics::Span;
 
-use super::declaration::{attributes, modifiers};
+use super::declaration::modifiers;
 use super::{Converter, written_name};
 use crate::ast::{
     Body, Bytes, ClassReference, Expression, ExpressionKind, Function, Identifier, Parameter, Statement,
@@ -50,7 +50,7 @@ impl Converter<'_> {
         };
         Function {
             name: Some(Identifier { text: hook_name(property, &kind.text), span: kind.span }),
-            attributes: attributes(&hook.attribute_lists),
+            attributes: self.attributes(&hook.attribute_lists),
             modifiers: modifiers(&hook.modifiers),
             returns_reference: hook.ampersand.is_some(),
             parameters,

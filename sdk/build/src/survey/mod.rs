@@ -28,6 +28,7 @@ pub struct Survey {
     pub polyfills: BTreeSet<String>,
     /// The words outside comments that start with a capital.
     pub class_words: BTreeSet<String>,
+    pub may_have_interface: bool,
 }
 
 pub struct Surveyor<'a> {
@@ -60,7 +61,8 @@ impl<'a> Surveyor<'a> {
 
     fn read(&self, path: &Path, text: &[u8]) -> Result<Survey> {
         let file = self.is_safe_to_parse(text)?.then(|| php_aot_syntax::parse(text).ok()).flatten();
-        let mut survey = Survey::default();
+        let mut survey =
+            Survey { may_have_interface: php_aot_interop::may_have_interface(text), ..Survey::default() };
         survey
             .includes
             .extend(file.iter().flat_map(|file| includes::includes(path, file, self.entry_folder)));

@@ -2,11 +2,11 @@
 #include <php.h>
 #include <php_main.h>
 
-#include "bundle.h"
-#include "executable.h"
-#include "sapi.h"
-#include "skeletons.h"
-#include "training.h"
+#include "../host/attachment.h"
+#include "../host/bundle.h"
+#include "../host/executable.h"
+#include "../host/sapi.h"
+#include "../host/training.h"
 
 extern "C" int php_cli_main(int argc, char** argv);
 
@@ -28,14 +28,6 @@ void run_script(const char* path) {
     zend_destroy_file_handle(&file);
 }
 
-const char* php_binary() { return php_aot_program.php_binary.size ? php_aot_program.php_binary.data : path_as_interpreter().c_str(); }
-
-void attach_to_zend() {
-    name_php_binary(php_binary());
-    swap_in_skeletons();
-    start_engine();
-}
-
 int run(int argc, char** argv) {
 #ifdef PHP_AOT_STATIC
     if (is_started_as_interpreter()) {
@@ -43,12 +35,10 @@ int run(int argc, char** argv) {
         return php_cli_main(argc, argv);
     }
 #endif
-    const Program& program = php_aot_program;
-    const char* overrides = program.allows_overrides ? getenv("PHP_AOT_INI") : nullptr;
-    const std::string script = tree_root() + program.entry_script.data;
-    start_module({program.ini.view(), overrides ? overrides : ""});
+    const std::string script = tree_root() + php_aot_program.entry_script.data;
+    if (!start_module({php_aot_program.ini.view(), ini_overrides()})) return 1;
     attach_to_zend();
-    start_request(script.c_str(), argc, argv);
+    if (!start_request(script.c_str(), {argv, size_t(argc)})) return 1;
     run_script(script.c_str());
     int status = finish_request();
     report_statistics();
