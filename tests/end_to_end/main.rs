@@ -3,6 +3,7 @@
 mod composer_plugin;
 mod everyday;
 mod installing;
+mod interop;
 mod libraries;
 mod packages;
 mod programs;

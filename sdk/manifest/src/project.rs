@@ -94,11 +94,7 @@ impl Project {
         }
     }
 
-    pub(crate) fn from_documents(
-        root: &Path,
-        json: Option<Document>,
-        toml: Option<Document>,
-    ) -> Result<Self> {
+    pub fn from_documents(root: &Path, json: Option<Document>, toml: Option<Document>) -> Result<Self> {
         let (mut settings, mut toml_data) = (TomlManifest::default(), Object::new());
         if let Some(toml) = &toml {
             toml_data = toml.parse()?;

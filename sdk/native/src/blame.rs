@@ -46,7 +46,7 @@ pub(crate) fn disagreement(package: &Package, said: &str) -> Option<SourceProble
                 "list its header in `headers`, or its crate in `crates`, under [native]",
             )
         }
-        None if said.contains("unresolved overloaded function") => declaration
+        None if reason.contains("unable to deduce 'auto'") => declaration
             .disagrees("it is overloaded or a template; declare a function that calls the one you mean"),
         None => declaration.disagrees(reason.trim_start_matches("static assertion failed: ")),
     })

@@ -1,7 +1,8 @@
-//! Starts projects from the embedded templates, or from a package.
+//! Starts projects from the embedded templates, from a package, or from another compiler's project.
 
 mod from_package;
 mod template;
+mod typephp;
 
 use std::path::Path;
 
@@ -52,6 +53,16 @@ impl Scaffold<'_> {
         for (path, entry) in entries.iter().filter(|(path, _)| !folder.join(path).exists()) {
             entry.write(&folder.join(path))?;
         }
+        self.finish(folder, has_toml, [&manifest])?;
+        Ok(name)
+    }
+
+    fn finish<'d>(
+        &self,
+        folder: &Path,
+        has_toml: bool,
+        manifests: impl IntoIterator<Item = &'d Document>,
+    ) -> Result<()> {
         if has_toml {
             files::write(&folder.join(SCHEMA_FILE), php_aot_manifest::schema())?;
         }
@@ -62,8 +73,7 @@ impl Scaffold<'_> {
             extend_ignore_file(&folder.join(".gitignore"))?;
         }
         // The manifest comes last: until it is there, a run that was cut short can be repeated.
-        files::write(&manifest.path, manifest.text)?;
-        Ok(name)
+        manifests.into_iter().try_for_each(|manifest| files::write_document(&manifest.path, &manifest.text))
     }
 
     fn package_name(&self, folder: &Path) -> String {

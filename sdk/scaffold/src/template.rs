@@ -12,7 +12,7 @@ use php_aot_support::{Failure, Reporter, files, nearest};
 use walkdir::WalkDir;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../templates");
-const NAMES: [&str; 3] = ["app", "lib", "console"];
+const NAMES: [&str; 4] = ["app", "lib", "console", "native"];
 
 /// What belongs to the template's own checkout, and not to a new project.
 const LEFT_OUT: [&str; 5] = [".git", "auth.json", "composer.lock", "target", "vendor"];

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
+use ignore::{DirEntry, WalkBuilder};
 use php_aot_manifest::{Project, TOML_FILE};
 use php_aot_support::files;
 
@@ -54,8 +55,15 @@ impl Watcher {
 /// `None` if a folder went away meanwhile.
 fn look(project: &Project) -> Option<State> {
     let own = Selection { project: Some(project), paths: &[], exclude: &[] }.files().ok()?;
+    let native = php_aot_native::own_files(&project.root, &project.manifest.native).into_iter();
+    let native = native
+        .flat_map(|top| WalkBuilder::new(top).filter_entry(|entry| entry.file_name() != "target").build());
+    let native = native
+        .flatten()
+        .map(DirEntry::into_path)
+        .filter(|path| path.is_file() && !path.ends_with("Cargo.lock"));
     let settings = SETTINGS.map(|name| project.root.join(name));
-    let paths = own.into_iter().chain(settings).chain([project.manifest.document.path.clone()]);
+    let paths = own.into_iter().chain(native).chain(settings).chain([project.manifest.document.path.clone()]);
     let stamp = |path: PathBuf| {
         let file = path.metadata().ok()?;
         Some((path, file.modified().ok()?, file.len()))

@@ -1,5 +1,6 @@
 use super::{Expect, Folder, PROJECT, offline};
 use crate::everyday::tutorial;
+use crate::interop::{copy_of, examples};
 
 /// Publishes the project as `.out/app`, and takes its sources away.
 fn published(main: &str, files: &[(&str, &str)]) -> Folder {
@@ -95,4 +96,17 @@ fn a_call_to_an_extension_that_no_pack_has_is_a_warning() {
 #[ignore = "needs a pack"]
 fn the_tutorial_ends_with_a_published_program() {
     assert!(tutorial::follow(tutorial::TUTORIAL).stdout.ends_with("Hello, Grace!\n"));
+}
+
+#[test]
+#[ignore = "needs a pack"]
+fn native_code_is_linked_in_and_its_sources_stay_out() {
+    for (example, output) in [("zlib", examples::ZLIB_OUTPUT), ("rust-crate", examples::TALLY_OUTPUT)] {
+        let folder = copy_of(&format!("examples/{example}"));
+        offline(&folder, "publish -o .root/app").succeeds();
+        let alone = ["--map-root-user", "--root=.root", "/app"];
+        assert_eq!(folder.program("/usr/bin/unshare").args(alone).succeeds().stdout, output);
+        let files = offline(&folder, "publish --list").succeeds().stdout;
+        assert!(!files.contains("squeeze") && !files.contains("tally/"), "{files}");
+    }
 }

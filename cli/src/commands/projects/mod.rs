@@ -26,6 +26,9 @@ pub enum Command {
     Init {
         #[arg(default_value = ".")]
         folder: PathBuf,
+        /// Write the manifest from a TypePHP project.yml, and list what cannot be carried over
+        #[arg(long, value_name = "FILE", conflicts_with = "template")]
+        from: Option<PathBuf>,
         #[command(flatten)]
         options: new::Options,
     },
@@ -54,7 +57,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
             Self::New { folder, options } => options.create(context, &folder)?,
-            Self::Init { folder, options } => options.adopt(context, &folder)?,
+            Self::Init { folder, from, options } => options.adopt(context, &folder, from.as_deref())?,
             Self::CreateProject(arguments) => arguments.run(context)?,
             Self::Config(arguments) => arguments.run(context)?,
             Self::DumpAutoload(arguments) => return arguments.run(context),

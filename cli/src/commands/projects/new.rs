@@ -10,7 +10,7 @@ use crate::commands::Context;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The kind of project: app, lib or console, or a folder or git URL to copy
+    /// The kind of project: app, lib, console or native, or a folder or git URL to copy
     #[arg(long, default_value = "app")]
     template: String,
     /// The package's name, as vendor/project [default: from the user's and the folder's names]
@@ -30,10 +30,10 @@ pub struct Options {
 impl Options {
     pub fn create(&self, context: &Context, folder: &Path) -> Result<()> {
         check_vacant(folder)?;
-        self.adopt(context, folder)
+        self.adopt(context, folder, None)
     }
 
-    pub fn adopt(&self, context: &Context, folder: &Path) -> Result<()> {
+    pub fn adopt(&self, context: &Context, folder: &Path, project_file: Option<&Path>) -> Result<()> {
         let scaffold = Scaffold {
             template: &self.template,
             name: self.name.as_deref(),
@@ -42,7 +42,11 @@ impl Options {
             with_git: self.vcs == "git",
             reporter: context.shell,
         };
-        let name = scaffold.create(&context.cwd, &files::normalize(&context.cwd.join(folder)))?;
+        let place = files::normalize(&context.cwd.join(folder));
+        let name = match project_file {
+            Some(file) => scaffold.import(&context.cwd.join(file), &place)?,
+            None => scaffold.create(&context.cwd, &place)?,
+        };
         context.shell.status("Created", &format!("{name} in {}", folder.display()));
         Ok(())
     }
