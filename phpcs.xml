@@ -18,4 +18,12 @@
     <rule ref="PSR1.Classes.ClassDeclaration">
         <exclude-pattern>/(tests|benches)/</exclude-pattern>
     </rule>
+
+    <!-- PER style, which PHP_CodeSniffer 3.7 lacks, puts an empty body on its function's line. -->
+    <rule ref="Squiz.Functions.MultiLineFunctionDeclaration">
+        <exclude-pattern>/tests/interop/</exclude-pattern>
+    </rule>
+    <rule ref="Squiz.WhiteSpace.ScopeClosingBrace">
+        <exclude-pattern>/tests/interop/</exclude-pattern>
+    </rule>
 </ruleset>

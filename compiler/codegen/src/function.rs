@@ -50,7 +50,7 @@ pub fn emit(file: &File, body: BodyId, general: &Function, literals: &mut Litera
         declarations.extend(emitter.sites_declaration().into_iter().chain([SCRATCH.into()]));
         emitter.origin() + &parts::definition(&name, &declarations, &emitter.locals, &emitter.code)
     } else {
-        emitter.definition(&format!("static Value {name}(Frame* frame)"), declarations)
+        emitter.definition(&format!("Value {name}(Frame* frame)"), declarations)
     };
     Emitted { definition, descriptor: emitter.descriptor(&name) }
 }

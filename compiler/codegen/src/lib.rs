@@ -4,6 +4,7 @@ mod attempts;
 mod calls;
 mod cleanup;
 mod control;
+mod debugging;
 mod emitter;
 mod function;
 mod generators;
@@ -25,6 +26,7 @@ use php_aot_diagnostics::LineIndex;
 use php_aot_ir::Function;
 use php_aot_semantic::Outline;
 
+pub use debugging::with_exact_lines;
 pub use skeleton::skeleton;
 pub use unit::{cpp, definition, symbol};
 

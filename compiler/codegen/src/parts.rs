@@ -30,7 +30,7 @@ pub fn definition(name: &str, members: &[String], locals: &Locals, code: &str) -
     let parts: String = numbers.map(|it| function.method(it, &declarations_in(Some(it)))).collect();
     format!(
         "struct {holder} : InParts<{holder}> {{\n    using InParts::InParts;\n{members}}};\n\n\
-         static Value {name}(Frame* frame) {{ return {holder}(frame).run_parts(); }}\n{parts}"
+         Value {name}(Frame* frame) {{ return {holder}(frame).run_parts(); }}\n{parts}"
     )
 }
 

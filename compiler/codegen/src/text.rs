@@ -8,7 +8,12 @@ const LONGEST_HINT: usize = 32;
 /// The letters and digits of a name, as a hint in an identifier that a number makes unique.
 pub fn hint(name: &[u8]) -> String {
     let words = name.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    words.flat_map(|word| b"_".iter().chain(word)).take(LONGEST_HINT).map(|&byte| char::from(byte)).collect()
+    let whole: String =
+        words.flat_map(|word| b"_".iter().chain(word)).map(|&byte| char::from(byte)).collect();
+    // The end has the function's own name.
+    format!("_{}", whole[whole.len().saturating_sub(LONGEST_HINT)..].trim_start_matches('_'))
+        .trim_end_matches('_')
+        .into()
 }
 
 #[cfg(test)]

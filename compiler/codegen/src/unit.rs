@@ -3,9 +3,10 @@
 use php_aot_semantic::outline::BodyId;
 
 use crate::File;
+use crate::debugging::link_name;
 use crate::function::Emitted;
 use crate::literals::Literals;
-use crate::text::hint;
+use crate::text::{hint, quoted};
 use crate::{function, shortcuts, stubs};
 
 /// The name under which the program links to the file's `php::Unit`.
@@ -42,7 +43,11 @@ pub fn cpp(file: &File) -> String {
             descriptors += "    {},\n";
             continue;
         };
-        prototypes += &format!("static Value {}(Frame*);\n", function_name(file, body));
+        prototypes += &format!(
+            "Value {}(Frame*) asm({});\n",
+            function_name(file, body),
+            quoted(link_name(file, body).as_bytes())
+        );
         prototypes += &function::sites_definition(body, function);
         prototypes.extend(stubs::prototype(file, body, function));
         descriptors += &format!("    {{{}}},\n", emitted.descriptor);

@@ -4,6 +4,7 @@ pub mod explaining;
 
 use std::collections::BTreeMap;
 
+pub use php_aot_codegen::with_exact_lines;
 use php_aot_codegen::{File, MAX_LINES};
 use php_aot_diagnostics::{Diagnostic, LineIndex};
 use php_aot_ir::Function;

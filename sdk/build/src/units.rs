@@ -161,7 +161,7 @@ impl<'a> Translator<'a> {
         Ok(Outcome::Native(Native {
             key: php_aot_compiler::key(&script.name, &script.text),
             symbol: unit.symbol,
-            cpp: cache.store_text(unit.cpp.as_bytes())?,
+            cpp: cache.store_text(php_aot_compiler::with_exact_lines(&unit.cpp).as_bytes())?,
             cpp_size: unit.cpp.len(),
             skeleton: cache.store_text(&unit.skeleton)?,
             functions: functions.collect(),

@@ -147,16 +147,18 @@ pub(crate) fn to_composer(toml: &Object) -> Object {
     if let Some(Value::Array(programs)) = toml.get("bin") {
         composer.insert("bin".into(), programs.iter().map(|program| program["path"].clone()).collect());
     }
-    // Those who install a library see only its `composer.json`.
-    if let Some(native) =
-        toml.get("native").filter(|_| composer.get("type").is_none_or(|kind| kind != "project"))
-    {
-        let mut table = Some(&mut composer);
-        for key in ["extra", NATIVE_IN_EXTRA[0]] {
-            table = table
-                .and_then(|outer| outer.entry(key).or_insert_with(|| Object::new().into()).as_object_mut());
+    // Those who install a library see only its `composer.json`. What it allows is no concern of theirs.
+    let mut native = toml.get("native").and_then(Value::as_object).cloned().unwrap_or_default();
+    native.shift_remove("allow");
+    if !native.is_empty() && composer.get("type").is_none_or(|kind| kind != "project") {
+        let [tool, key] = NATIVE_IN_EXTRA;
+        if let Some(ours) = table_in(&mut composer, "extra").and_then(|extra| table_in(extra, tool)) {
+            ours.insert(key.into(), native.into());
         }
-        table.into_iter().for_each(|table| drop(table.insert(NATIVE_IN_EXTRA[1].into(), native.clone())));
     }
     composer
+}
+
+fn table_in<'a>(outer: &'a mut Object, key: &str) -> Option<&'a mut Object> {
+    outer.entry(key).or_insert_with(|| Object::new().into()).as_object_mut()
 }

@@ -52,3 +52,16 @@ fn a_wrong_or_ambiguous_name_is_refused_with_the_right_ones() {
         .fails_with(&["no function `Cart::siez`", "did you mean `Cart::size`?"]);
     folder.tool("explain size main.php").fails_with(&["App\\Cart::size, App\\Box::size"]);
 }
+
+#[test]
+fn inline_lifts_the_limit_on_a_functions_size() {
+    let steps = "$x = ($x ^ 5) & 1023; ".repeat(60);
+    let source =
+        |mark| format!("<?php {mark} function long(int $x): int {{ {steps} return $x; }} echo long(1);");
+    let inlined = "[[gnu::always_inline]] static inline Value shortcut_f1_long";
+    for (mark, is_inlined) in [("", false), ("#[PhpAot\\Inline]", true), ("/** @aot-inline */", true)] {
+        let folder = Folder::with(&[("a.php", &source(mark))]);
+        assert_eq!(folder.tool("run --release --emit cpp a.php").succeeds().stdout, "1");
+        assert_eq!(folder.read("target/release/emit/cpp/a.php.cpp").contains(inlined), is_inlined, "{mark}");
+    }
+}

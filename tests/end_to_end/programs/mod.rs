@@ -2,6 +2,7 @@
 
 mod bundle;
 mod commands;
+mod debugging;
 mod host;
 mod training;
 mod tuning;
