@@ -8,7 +8,11 @@ use crate::File;
 pub fn link_name(file: &File, body: BodyId) -> String {
     let name = match file.outline.bodies[body].kind {
         BodyKind::File => file.path.replace('/', "\\"),
-        _ => file.outline.display_name(&file.outline.bodies[body]).replace(['{', '}', '$'], ""),
+        _ => {
+            let body = &file.outline.bodies[body];
+            let line = body.function.map_or(1, |it| file.lines.line(it.keyword.start));
+            file.outline.display_name(body).replace("{closure}", &format!("closure_{line}")).replace('$', "")
+        }
     };
     let source_name = |part: &str| {
         let word = part.replace(|it: char| it.is_ascii() && !it.is_ascii_alphanumeric(), "_");

@@ -160,6 +160,9 @@ impl Emitter<'_> {
             fields.push(format!(".yields = \"{}\"", yields.collect::<String>()));
             fields.push(format!(".has_finally = {}", self.function.has_finally));
         }
+        fields.extend(
+            shortcuts::for_callbacks(self.file, self.body).map(|(name, _)| format!(".shortcut = {name}")),
+        );
         fields.join(", ")
     }
 }

@@ -2,7 +2,7 @@
 
 use php_aot_ir::{Change, Function, Op, Tier, Value, Variable};
 use php_aot_semantic::Type;
-use php_aot_semantic::outline::BodyId;
+use php_aot_semantic::outline::{BodyId, BodyKind};
 
 use crate::File;
 use crate::emitter::Emitter;
@@ -80,6 +80,22 @@ pub fn emit(file: &File, body: BodyId, shortcut: &Function, literals: &mut Liter
         declarations.push(format!("{} = {argument};", emitter.slot(position.into())));
     }
     emitter.definition(&signature(file, body, shortcut), declarations)
+}
+
+/// What `array_map` and its like call in place of a closure, with no frame: its name and definition.
+pub fn for_callbacks(file: &File, body: BodyId) -> Option<(String, String)> {
+    let is_closure = matches!(file.outline.bodies[body].kind, BodyKind::Closure | BodyKind::Arrow);
+    let shortcut = of(file, body).filter(|it| is_closure && (1..=2).contains(&it.parameter_count))?;
+    // One that writes could free what it has borrowed.
+    (shortcut.tier == Tier::Shortcut { is_pure: true, is_recursive: false }).then_some(())?;
+    let arguments = ["first", "second"].map(|name| Form::Boxed.code(name)).into();
+    let name = format!("borrowing_{}", function_name(file, body));
+    let definition = format!(
+        "static Value {name}(zend_function* function, void* target, uint32_t flags, Value first, Value second) {{\n    \
+         Callee callee{{function, target, flags}};\n    return {};\n}}\n",
+        call(file, body, shortcut, "callee", arguments)
+    );
+    Some((name, definition))
 }
 
 /// Missing arguments are passed as undefined.

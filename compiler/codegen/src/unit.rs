@@ -54,6 +54,7 @@ pub fn cpp(file: &File) -> String {
         definitions += &emitted.definition;
         if let Some(shortcut) = shortcuts::of(file, body) {
             prototypes += &format!("{};\n", shortcuts::signature(file, body, shortcut));
+            prototypes.extend(shortcuts::for_callbacks(file, body).map(|(_, definition)| definition));
         }
     }
     let (key, symbol, line_count) = (file.key, symbol(file), file.lines.line_count());

@@ -99,6 +99,7 @@ impl Emitter<'_> {
             (Shape::Instance, _) => "Instance",
             (Shape::Iteration, _) => "Iteration",
             (Shape::Silence, _) => "Silence",
+            (Shape::View, _) => "attempt::View",
         };
         let name = self.name(value);
         self.locals.add(ty, name);

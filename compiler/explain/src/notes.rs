@@ -69,10 +69,12 @@ impl<'a> Notes<'a> {
             "poll_interrupt" => "no signal or time limit is pending".into(),
             "is_accepted" => format!("{} has the declared type, with no conversion", operand(0)),
             "next_value" => format!("the loop is over an array, whose next value {is}"),
-            "read_element" | "element_place" | "element_in" => {
+            "read_element" | "read_element_in" | "element_place" | "element_in" => {
                 format!("{}[{}] exists{and_is}", operand(0), operand(1))
             }
-            "peek_element" => format!("{}[{}] is plain to read{and_is}", operand(0), operand(1)),
+            "peek_element" | "peek_element_in" => {
+                format!("{}[{}] is plain to read{and_is}", operand(0), operand(1))
+            }
             "own_array" => format!("{} is an array that nothing shares", operand(0)),
             "element_to_fill" | "element_to_fill_in" => {
                 format!("{} is an array that can be written in place", operand(0))
@@ -210,9 +212,10 @@ impl<'a> Notes<'a> {
             }
             Op::Call { .. } | Op::TryCall { .. } => self.callee(self.sources.get(&source.operands[0])?),
             Op::Helper(helper) => match helper.name().trim_start_matches("attempt::") {
-                "read" | "check" | "read_place" | "number_at" | "own_array" => part(0),
+                "read" | "check" | "read_place" | "number_at" | "own_array" | "view_of" => part(0),
                 "this_object" | "checked_this" => "$this".into(),
-                "read_element" | "peek_element" | "element_place" | "element_in" => {
+                "read_element" | "read_element_in" | "peek_element" | "peek_element_in" | "element_place"
+                | "element_in" => {
                     format!("{}[{}]", part(0), part(1))
                 }
                 "read_property" | "peek_property" | "property_place" => part(0) + &self.property(source),

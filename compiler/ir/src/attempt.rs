@@ -2,9 +2,10 @@
 
 use php_aot_semantic::Type;
 
-use crate::helper::Effect::{Tries, TriesToWrite, Writes};
+use crate::Shape;
+use crate::helper::Effect::{Pure, Tries, TriesToWrite, Writes};
 use crate::helper::Parameter::{Borrow, Consume, Expected, Frame, NameSite, Plain, PropertySite, Site};
-use crate::helper::Returns::{Borrowed, Nothing, Owned};
+use crate::helper::Returns::{Borrowed, Handle, Nothing, Owned};
 use crate::helper::{CALLEE, CLASS, Helper, Returns, helpers};
 
 const READING: Returns = Borrowed(Type::ANY);
@@ -38,8 +39,12 @@ helpers! { in "attempt::":
     ELEMENT_PLACE(Borrow, Borrow) -> ADDRESS, Tries;
     ELEMENT_TO_FILL(Borrow, Borrow) -> ADDRESS, TriesToWrite;
     OWN_ARRAY(Borrow) -> Borrowed(Type::ARRAY), Tries;
-    ELEMENT_IN(Borrow, Borrow) -> ADDRESS, Tries;
-    ELEMENT_TO_FILL_IN(Borrow, Borrow) -> ADDRESS, TriesToWrite;
+    SEPARATE_IF_SHORT(Borrow) -> Nothing, Writes;
+    VIEW_OF(Borrow) -> Handle(Shape::View), Pure;
+    READ_ELEMENT_IN(Plain, Borrow, Expected) -> READING, Tries;
+    PEEK_ELEMENT_IN(Plain, Borrow, Expected) -> READING, Tries;
+    ELEMENT_IN(Plain, Borrow) -> ADDRESS, Tries;
+    ELEMENT_TO_FILL_IN(Plain, Borrow) -> ADDRESS, TriesToWrite;
     FILL(Borrow, Consume) -> Nothing, Writes;
     NEXT_VALUE(Plain, Expected) -> Borrowed(Type::ANY.or(Type::END)), TriesToWrite;
 

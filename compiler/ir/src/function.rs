@@ -173,6 +173,8 @@ pub enum Shape {
     Iteration,
     /// The error level that `@` has replaced.
     Silence,
+    /// Where a list that a loop keeps has its elements.
+    View,
 }
 
 #[derive(Clone, Debug)]
@@ -250,7 +252,7 @@ impl Function {
         let data = &self.values[value];
         match data.shape {
             Shape::Php => data.ty.may_be(Type::COUNTED) && data.literal.is_none(),
-            Shape::Class => false,
+            Shape::Class | Shape::View => false,
             _ => true,
         }
     }

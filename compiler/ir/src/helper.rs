@@ -189,6 +189,7 @@ helpers! {
     ITERATE(Consume) -> Handle(Shape::Iteration), ThrowsUnless(Type::ARRAY);
     ITERATE_REFERENCES(Borrow) -> Handle(Shape::Iteration), Throws;
     NEXT_VALUE(Plain, Plain) -> Owned(Type::ANY.or(Type::END)), Throws;
+    NEXT_VALUE_INLINE(Plain, Plain) -> Owned(Type::ANY.or(Type::END)), Throws;
     NEXT_REFERENCE(Plain, Plain) -> Owned(Type::REFERENCE.or(Type::END)), Throws;
     CURRENT_KEY(Plain) -> ANY, Writes;
 }

@@ -4,6 +4,7 @@
 // PHP code could see. What it reads is borrowed, and has one of the `expected` tags.
 #pragma once
 
+#include "archive.h"
 #include "builtins.h"
 #include "calls.h"
 #include "iteration.h"
@@ -153,25 +154,71 @@ FAST_PATH Value element_to_fill(Value place, Value key) {
     return element ? address(*element) : undefined;
 }
 
-// The same two for an array that is known to be unshared.
+// The same for an array that a loop keeps.
 using php::own_array;
 
-FAST_PATH Value element_in(Value array, Value key) {
-    if (Slot* element = packed_element(array, key); EXPECTED(element)) return address(*element);
-    Slot holder{value_of(array.array)};
-    Slot* element = find_element_for_writing(address(holder), key);
+// Copies a short array that is shared, before a loop that is to write into it. That costs little if the loop never runs.
+FAST_PATH void separate_if_short(Value place) {
+    constexpr uint32_t longest = 64;
+    Value list = *place.target;
+    if (tag(list) != IS_ARRAY || EXPECTED(list.counted->gc.refcount == 1) || list.array->nNumUsed - 1 >= longest) return;
+    *place.target = duplicate(list.array);
+    if (is_counted(list)) --list.counted->gc.refcount;
+}
+
+// Where a list has its elements. That holds while the loop runs, since the loop gives up rather than move them.
+struct View {
+    Slot* elements;
+    // 0 unless it is a list. It may have grown since.
+    zend_ulong count;
+    zend_array* array;
+};
+
+FAST_PATH View view_of(Value array) {
+    return {&slot_at(array.array->arPacked), HT_IS_PACKED(array.array) ? array.array->nNumUsed : 0, array.array};
+}
+
+// Null unless the list reaches so far. What it points to may be undefined.
+FAST_PATH Slot* slot_in(View& view, Value key) {
+    if (key.type != IS_LONG) return nullptr;
+    if (UNEXPECTED(zend_ulong(key.lval) >= view.count)) {
+        view = view_of(literal(view.array));
+        if (zend_ulong(key.lval) >= view.count) return nullptr;
+    }
+    Slot* element = view.elements + key.lval;
+    if (!element) __builtin_unreachable();
+    return element;
+}
+
+FAST_PATH Value element_in_or(uint32_t if_missing, View& view, Value key, uint32_t expected) {
+    if (Slot* element = slot_in(view, key); EXPECTED(element && is_type(*element, expected))) return *element;
+    return check(find_element(literal(view.array), key, if_missing), expected);
+}
+
+FAST_PATH Value read_element_in(View& view, Value key, uint32_t expected) { return element_in_or(IS_UNDEF, view, key, expected); }
+FAST_PATH Value peek_element_in(View& view, Value key, uint32_t expected) { return element_in_or(IS_NULL, view, key, expected); }
+
+// These take the view of an array that nothing shares.
+[[gnu::pure]] Slot* find_element_in(zend_array* array, Value key);
+Slot* find_or_add_element_in(zend_array* array, Value key);
+
+FAST_PATH Value element_in(View& view, Value key) {
+    if (Slot* element = slot_in(view, key); EXPECTED(element && element->type != IS_UNDEF)) return address(*element);
+    Slot* element = find_element_in(view.array, key);
     return element ? address(*element) : undefined;
 }
 
-FAST_PATH Value element_to_fill_in(Value array, Value key) {
-    if (Slot* element = packed_slot(array, key); EXPECTED(element && element->type - IS_NULL <= IS_STRING - IS_NULL))
-        return address(*element);
-    if ((!key || (key.type == IS_LONG && key.lval == array.array->nNumUsed)) && has_room_at_end(value_of(array.array))) {
-        array_push(array, null);
-        return address(slot_at(array.array->arPacked + array.array->nNumUsed - 1));
+FAST_PATH Value element_to_fill_in(View& view, Value key) {
+    bool is_in_view = key.type == IS_LONG && EXPECTED(zend_ulong(key.lval) < view.count);
+    if (is_in_view && EXPECTED(view.elements[key.lval].type - IS_NULL <= IS_STRING - IS_NULL)) return address(view.elements[key.lval]);
+    zend_array* array = view.array;
+    if ((!key || (key.type == IS_LONG && key.lval == array->nNumUsed)) && has_room_at_end(value_of(array))) {
+        array_push(value_of(array), null);
+        view.elements = &slot_at(array->arPacked), view.count = array->nNumUsed;
+        return address(view.elements[view.count - 1]);
     }
-    Slot holder{value_of(array.array)};
-    Slot* element = find_or_add_element(address(holder), key);
+    Slot* element = find_or_add_element_in(array, key);
+    view = view_of(value_of(array));
     return element ? address(*element) : undefined;
 }
 
@@ -196,45 +243,49 @@ FAST_PATH Value next_value(Iteration& iteration, uint32_t expected) {
 
 // Properties.
 
-// Null unless the site has ever known where the property is in such an object.
-FAST_PATH Site* facts_of(Value object, PropertySite where) {
-    if (where.is_of_this) return cached_property(object, where) ? where.site : nullptr;
-    return EXPECTED(tag(object) == IS_OBJECT) ? known(where.site, object.object->ce) : nullptr;
-}
+// What a site knows of a property. A copy, so that the common case reads the site at a constant address.
+struct Property {
+    // Null unless the site has ever known where it is in such an object.
+    Slot* stored;
+    uint32_t assignable, initializing;
+    Class accepted;
+};
 
-FAST_PATH Slot& property_in(Value object, PropertySite where, Site* facts) {
-    if (where.is_field) return slot_at(OBJ_PROP_NUM(object.object, where.position));
-    return *property_at(object.object, where.is_of_this ? facts->offset_in_this : facts->offset);
+FAST_PATH Property property_of(Value object, PropertySite where) {
+    auto as_in = [&](Site* facts, Slot* stored) __attribute__((always_inline)) {
+        return Property{stored, assignable(where, facts), initializing(where, facts), facts->accepted};
+    };
+    if (Slot* stored = cached_property(object, where); EXPECTED(stored)) return as_in(where.site, stored);
+    Site* facts = !where.is_of_this && tag(object) == IS_OBJECT ? recall(where.site, object.object->ce) : nullptr;
+    return facts ? as_in(facts, property_at(object.object, facts->offset)) : Property{};
 }
 
 FAST_PATH Value read_property(Value object, Value, PropertySite where, uint32_t expected) {
-    Site* facts = facts_of(object, where);
-    if (UNEXPECTED(!facts)) return undefined;
-    Value stored = property_in(object, where, facts);
+    Property property = property_of(object, where);
+    if (UNEXPECTED(!property.stored)) return undefined;
+    Value stored = *property.stored;
     // An array is left in a reference once it has been passed to such as `array_pop`.
     if (expected & may_be_array) return EXPECTED(is_type(stored, expected)) ? stored : check(referent(stored), expected);
     return check(stored, expected);
 }
 
 FAST_PATH Value property_place(Value place, Value, PropertySite where, Purpose purpose) {
-    Site* facts = facts_of(content(place), where);
-    if (UNEXPECTED(!facts)) return undefined;
-    Slot& property = property_in(content(place), where, facts);
-    return EXPECTED(can_write_into(property, assignable(where, facts), purpose)) ? address(property) : undefined;
+    Property property = property_of(content(place), where);
+    return EXPECTED(property.stored && can_write_into(*property.stored, property.assignable, purpose)) ? address(*property.stored) : undefined;
 }
 
 FAST_PATH Value property_that_takes(Value place, PropertySite where, Value value, bool can_drop) {
-    Site* facts = facts_of(content(place), where);
-    if (UNEXPECTED(!facts)) return undefined;
-    Slot& property = property_in(content(place), where, facts);
+    Property property = property_of(content(place), where);
+    if (UNEXPECTED(!property.stored)) return undefined;
+    Slot& stored = *property.stored;
     auto takes = [&](uint32_t tags) __attribute__((always_inline)) {
-        return EXPECTED(accepts(facts, tags, value)) ||
-               (tags && tag(value) == IS_OBJECT && has_accepted(content(place).object, &property, value.object->ce));
+        if (is_type(value, tags)) return true;
+        return tags && tag(value) == IS_OBJECT &&
+               (EXPECTED(value.object->ce == property.accepted) || has_accepted(content(place).object, &stored, value.object->ce));
     };
-    bool is_free = can_drop ? !is_reference(property) : is_replaceable(property);
-    bool fits = property ? is_free && takes(assignable(where, facts))
-                         : is_uninitialized(property) && takes(initializing(where, facts));
-    return EXPECTED(fits) ? address(property) : undefined;
+    bool is_free = can_drop ? !is_reference(stored) : is_replaceable(stored);
+    bool fits = stored ? is_free && takes(property.assignable) : is_uninitialized(stored) && takes(property.initializing);
+    return EXPECTED(fits) ? address(stored) : undefined;
 }
 
 FAST_PATH Value property_for_store(Value place, Value, PropertySite where, Value value) {
@@ -248,9 +299,8 @@ FAST_PATH Value property_to_replace(Value place, Value, PropertySite where, Valu
 
 // For a new value of the type that it holds.
 FAST_PATH Value property_to_update(Value place, Value, PropertySite where) {
-    Site* facts = facts_of(content(place), where);
-    if (UNEXPECTED(!facts) || UNEXPECTED(!(assignable(where, facts) & is_writable))) return undefined;
-    return address(property_in(content(place), where, facts));
+    Property property = property_of(content(place), where);
+    return EXPECTED(property.stored && (property.assignable & is_writable)) ? address(*property.stored) : undefined;
 }
 
 FAST_PATH void store_property(Value place, Value value) {
@@ -304,7 +354,7 @@ FAST_PATH Callee own_static_method(Frame* frame, zend_string*, Site* site) {
 }
 
 FAST_PATH Callee method_of(Value object, Site* site, uint32_t flags) {
-    return EXPECTED(tag(object) == IS_OBJECT && (site = known(site, object.object->ce)))
+    return EXPECTED(tag(object) == IS_OBJECT && (site = known_inline(site, object.object->ce)))
                ? cached_callee(site, object.object, flags)
                : Callee{};
 }

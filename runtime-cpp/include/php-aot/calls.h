@@ -83,15 +83,17 @@ FAST_PATH Value invoke(Frame* call, Callee callee, uint32_t count, Entry entry) 
 
 FAST_PATH Value invoke(Frame* call, Callee callee, uint32_t count) { return invoke(call, callee, count, callee.entry); }
 
-// The same in more code, where the callee is known to share its object.
+// The same in more code, where the callee is known to own its object.
 FAST_PATH Value invoke_inline(Frame* call, Callee callee, uint32_t count, Entry entry) {
-    if (!__builtin_constant_p(callee.flags) || (callee.flags & shares_this) != shares_this)
+    if (!__builtin_constant_p(callee.flags) || (callee.flags & owns_callee) != ZEND_CALL_RELEASE_THIS)
         return invoke(call, callee, count, entry);
     prepare(call, callee, count);
     Value result = entry(call);
     if (UNEXPECTED(!(ZEND_CALL_INFO(call) & owns_callee))) return result;
-    if (UNEXPECTED(GC_REFCOUNT(Z_OBJ(call->This)) == 1)) return release_callee(call, result);
-    GC_DELREF(Z_OBJ(call->This));
+    auto* object = static_cast<zend_refcounted*>(callee.target);
+    bool is_shared = (callee.flags & shares_this) == shares_this;
+    if (UNEXPECTED(GC_REFCOUNT(object) == 1 || (!is_shared && GC_MAY_LEAK(object)))) return release_callee(call, result);
+    GC_DELREF(object);
     return result;
 }
 

@@ -14,6 +14,9 @@ struct Iteration {
     [[gnu::always_inline]] explicit operator bool() const { return type != IS_UNDEF; }
 };
 
+// Positions that are no number of a hash table's iterator. The second is ours, for a loop over a generator.
+constexpr uint32_t no_iterator = -1, over_generator = -2;
+
 constexpr Value end_of_iteration{{0}, end_tag};
 
 FAST_PATH Value subject_of(Iteration iteration) { return {{iteration.bits}, iteration.type}; }

@@ -15,6 +15,7 @@
 #include "observing.h"
 #include "parts.h"
 #include "properties.h"
+#include "resumption.h"
 #include "shortcuts.h"
 #include "signatures.h"
 #include "unit.h"

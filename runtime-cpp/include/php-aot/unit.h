@@ -16,6 +16,8 @@ struct NativeFunction {
     // For a generator: `y` for each `yield` and `f` for each `yield from`, with its line.
     const char* yields;
     bool has_finally;
+    // For a closure that has a shortcut, which takes one or two arguments. It borrows them, and gives undefined if it gives up.
+    Value (*shortcut)(zend_function* function, void* target, uint32_t flags, Value first, Value second);
 };
 
 // Where an op_array has its `NativeFunction`.

@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "archive.h"
+#include <php-aot/archive.h>
 #include "literals.h"
 
 namespace php {

@@ -1,4 +1,4 @@
-#include "archive.h"
+#include <php-aot/archive.h>
 
 #include <algorithm>
 #include <vector>

@@ -8,7 +8,7 @@ namespace php {
 namespace {
 
 // The array at a place, made fit for writing. Null if there is anything else.
-zend_array* writable_array(Value place) {
+[[gnu::always_inline]] inline zend_array* writable_array(Value place) {
     if (place.type != IS_INDIRECT) return nullptr;
     zval* container = zval_at(*place.target);
     ZVAL_DEREF(container);
@@ -39,7 +39,7 @@ Slot* element_for_writing(Value place, Value key_value) {
     return reinterpret_cast<Slot*>(zend_hash_next_index_insert(array, &EG(uninitialized_zval)));
 }
 
-Slot* existing_element_for_writing(Value place, Value key_value) {
+[[gnu::always_inline]] inline Slot* existing_element_for_writing(Value place, Value key_value) {
     Key key(key_value);
     zend_array* array = key.is_plain ? writable_array(place) : nullptr;
     return array ? key.find(array) : nullptr;
@@ -121,6 +121,18 @@ Value attempt::find_element(Value container, Value key, uint32_t if_missing) {
 }
 
 Slot* attempt::find_element_for_writing(Value place, Value key) { return existing_element_for_writing(place, key); }
+
+Slot* attempt::find_element_in(zend_array* array, Value key) { return find(value_of(array), key); }
+
+Slot* attempt::find_or_add_element_in(zend_array* array, Value key) {
+    if (HT_IS_PACKED(array)) {
+        bool has_place = key.type == IS_LONG && zend_ulong(key.lval) < array->nTableSize &&
+                         (key.lval >= array->nNumUsed || packed_element(value_of(array), key));
+        if (!has_place) return nullptr;
+    }
+    Slot holder{value_of(array)};
+    return emptied_element(address(holder), key);
+}
 
 Slot* attempt::find_or_add_element(Value place, Value key) {
     Value list = own_array(place);

@@ -84,8 +84,16 @@ Value trimmed_of_one(Value text, Value unwanted) {
     return ZSTR_LEN(unwanted.string) == 1 ? trimmed_of<at_start, at_end>(text, text_of(unwanted)) : undefined;
 }
 
+// A word at a time, which a string is padded to.
 Value in_lower_case(Value text) {
-    bool is_so = ZSTR_LEN(text.string) < 16 && std::ranges::none_of(text_of(text), [](char it) { return it >= 'A' && it <= 'Z'; });
+    constexpr uint64_t each = 0x0101010101010101;
+    auto capitals_at = [&](size_t offset) {
+        uint64_t word = *reinterpret_cast<const uint64_t*>(ZSTR_VAL(text.string) + offset), low = word & 0x7f * each;
+        return (low + (0x80 - 'A') * each) & ~(low + (0x7f - 'Z') * each) & ~word & 0x80 * each;
+    };
+    size_t length = ZSTR_LEN(text.string);
+    uint64_t capitals = capitals_at(length / 8 * 8) << 8 * (7 - length % 8);
+    bool is_so = length < 16 && !(capitals | (length < 8 ? 0 : capitals_at(0)));
     return is_so ? copy(text) : value_of(zend_string_tolower(text.string));
 }
 

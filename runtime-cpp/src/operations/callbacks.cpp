@@ -4,6 +4,7 @@
 
 #include "builtin_entries.h"
 #include "invocation.h"
+#include "keys.h"
 
 namespace php {
 namespace {
@@ -20,6 +21,7 @@ public:
         bool fits = function.required_num_args <= argument_count && argument_count <= function.num_args &&
                     function.num_args <= spare_slots;
         if (fits && !takes_reference(found, 0) && !takes_reference(found, 1)) callee = found;
+        if (callee && argument_count == function.num_args) shortcut = native_of(found.function)->shortcut;
     }
 
     explicit operator bool() const { return bool(callee); }
@@ -34,19 +36,28 @@ public:
         return callee.entry(&call.frame);
     }
 
+    [[gnu::always_inline]] Value borrowing(zval& first, zval& second) const {
+        Value left = referent(slot_at(&first)), right = referent(slot_at(&second));
+        Value result = shortcut ? shortcut(callee.function, callee.target, callee.flags, left, right) : undefined;
+        return result ? result : (*this)(copy(left), copy(right));
+    }
+
+    [[gnu::always_inline]] Value borrowing(zval& only) const {
+        Value argument = referent(slot_at(&only));
+        Value result = shortcut ? shortcut(callee.function, callee.target, callee.flags, argument, undefined) : undefined;
+        return result ? result : (*this)(copy(argument));
+    }
+
 private:
     Frame* builtin;
     Callee callee;
+    decltype(NativeFunction::shortcut) shortcut = nullptr;
 };
 
 // Null unless the argument is an array with elements.
 zend_array* array_in(Frame* call, uint32_t position) {
     Value argument = referent(slot(call, position));
     return tag(argument) == IS_ARRAY && argument.array->nNumOfElements ? argument.array : nullptr;
-}
-
-void add_new(zend_array* array, zend_string* name, zend_ulong number, Value value) {
-    name ? zend_hash_add_new(array, name, zval_at(value)) : zend_hash_index_add_new(array, number, zval_at(value));
 }
 
 class Sort {
@@ -69,7 +80,7 @@ private:
     }
 
     Value ask(zval& first, zval& second) const {
-        return UNEXPECTED(EG(exception)) ? thrown : callback(dereference(slot_at(&first)), dereference(slot_at(&second)));
+        return UNEXPECTED(EG(exception)) ? thrown : callback.borrowing(first, second);
     }
 
     [[gnu::noinline]] zend_long interpret(Value answer, zval& first, zval& second) {
@@ -89,7 +100,7 @@ private:
 
     // Sorts can nest, and wait in other fibers, so each comparison puts its own back.
     static inline Sort* current;
-    const Callback& callback;
+    const Callback callback;
     bool has_warned = false;
 };
 
@@ -106,9 +117,9 @@ Value enter_array_map(Frame* call) {
     zend_hash_real_init(mapped, HT_IS_PACKED(source));
     bool is_list = HT_IS_PACKED(source) && HT_IS_WITHOUT_HOLES(source);
     ZEND_HASH_FOREACH_KEY_VAL(source, zend_ulong number, zend_string* name, zval* element) {
-        Value result = callback(dereference(slot_at(element)));
+        Value result = callback.borrowing(*element);
         if (UNEXPECTED(!result)) return discard(value_of(mapped)), leave_internal(call, null);
-        is_list ? array_push(value_of(mapped), result) : add_new(mapped, name, number, result);
+        is_list ? array_push(value_of(mapped), result) : void(Key(name, number).add(mapped, result));
     }
     ZEND_HASH_FOREACH_END();
     return leave_internal(call, value_of(mapped));
@@ -123,12 +134,12 @@ Value enter_array_filter(Frame* call) {
     EG(current_execute_data) = call;
     zend_array* kept = zend_new_array(0);
     ZEND_HASH_FOREACH_KEY_VAL(source, zend_ulong number, zend_string* name, zval* element) {
-        Value result = callback(dereference(slot_at(element)));
+        Value result = callback.borrowing(*element);
         bool keeps = result && truthy(result);
         if (UNEXPECTED(!result || !drop(result))) break;
         // A reference that only the source has is none.
         bool is_shared_reference = Z_ISREF_P(element) && Z_REFCOUNT_P(element) > 1;
-        if (keeps) add_new(kept, name, number, is_shared_reference ? copy(slot_at(element)) : dereference(slot_at(element)));
+        if (keeps) Key(name, number).add(kept, is_shared_reference ? copy(slot_at(element)) : dereference(slot_at(element)));
     }
     ZEND_HASH_FOREACH_END();
     return leave_internal(call, value_of(kept));
@@ -156,7 +167,7 @@ Value enter_usort(Frame* call) {
     if (!callback) return call_internal(call);
 
     EG(current_execute_data) = call;
-    zend_array* sorted = zend_array_dup(source);
+    zend_array* sorted = duplicate(source).array;
     Sort(callback).run(sorted);
     replace(slot_at(&slot(call, 0).reference->val), value_of(sorted));
     return leave_internal(call, boolean(true));

@@ -3,6 +3,7 @@
 
 #include "../engine/binding.h"
 #include "../engine/step.h"
+#include "keys.h"
 #include "../engine/versions.h"
 
 namespace php {
@@ -86,8 +87,8 @@ Value case_slowly(Value subject, zend_string* name, Value table, bool is_strict)
 
 Value string_case(Value subject, zend_string* name, Value table, bool is_strict) {
     if (tag(referent(subject)) != IS_STRING) return case_slowly(subject, name, table, is_strict);
-    zval* entry = zend_hash_find(table.array, referent(subject).string);
-    return entry ? integer(uint32_t(Z_LVAL_P(entry))) : no_case;
+    Slot* entry = Key(referent(subject).string, 0).find(table.array);
+    return entry ? integer(uint32_t(entry->lval)) : no_case;
 }
 
 Silence begin_silence() { return {Step(ZEND_BEGIN_SILENCE).value().lval}; }

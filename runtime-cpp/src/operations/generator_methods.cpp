@@ -3,15 +3,22 @@
 
 #include "builtin_entries.h"
 #include "invocation.h"
-#include "resumption.h"
+#include <php-aot/resumption.h>
 
 namespace php {
 namespace {
 
-zend_generator* waiting_generator(Frame* call, uint32_t argument_count) {
+[[gnu::always_inline]] inline zend_generator* waiting_generator(Frame* call, uint32_t argument_count) {
     auto* generator = reinterpret_cast<zend_generator*>(Z_OBJ(call->This));
     bool fits = ZEND_CALL_NUM_ARGS(call) == argument_count && !generator->node.parent && !Z_ISUNDEF(generator->value);
     return fits && waiting_code(generator) && generator->send_target ? generator : nullptr;
+}
+
+// As `leave_internal`. The caller releases the generator.
+[[gnu::always_inline]] inline Value leave_method(Frame* call, Value result, Value argument) {
+    unlink(call);
+    release(argument);
+    return unless_thrown(result);
 }
 
 }  // namespace
@@ -23,7 +30,7 @@ Value enter_generator_send(Frame* call) {
     slot_at(generator->send_target) = copy(slot(call, 0));
     zend_generator* innermost = resume(generator);
     if (UNEXPECTED(!innermost)) innermost = zend_generator_get_current(generator);
-    return leave_internal(call, generator->execute_data ? dereference(slot_at(&innermost->value)) : null);
+    return leave_method(call, generator->execute_data ? dereference(slot_at(&innermost->value)) : null, slot(call, 0));
 }
 
 Value enter_generator_next(Frame* call) {
@@ -31,7 +38,7 @@ Value enter_generator_next(Frame* call) {
     if (!generator) return call_internal(call);
     EG(current_execute_data) = call;
     resume(generator);
-    return leave_internal(call, null);
+    return leave_method(call, null, null);
 }
 
 }  // namespace php

@@ -1,4 +1,5 @@
 #include <php-aot/generators.h>
+#include <php-aot/resumption.h>
 #include <zend_vm.h>
 
 #include "../engine/binding.h"
@@ -67,6 +68,7 @@ Value start_generator(Frame* frame, Slot* temporaries, uint32_t number) {
     auto* generator = reinterpret_cast<zend_generator*>(made.object);
     generator->execute_data = kept;
     note_function(generator);
+    code_of(generator) = native_of(frame->func)->entry;
     ZVAL_OBJ(&generator->execute_fake.This, made.object);
     kept->return_value = reinterpret_cast<zval*>(generator);
     kept->prev_execute_data = nullptr;

@@ -1,16 +1,13 @@
 #include <php-aot/iteration.h>
 
 #include "../engine/step.h"
-#include "resumption.h"
+#include <php-aot/resumption.h>
 
 namespace php {
 
 Value fetched_key;
 
 namespace {
-
-// Positions that are no number of a hash table's iterator. The second is ours, for a loop over a generator.
-constexpr uint32_t no_iterator = -1, over_generator = -2;
 
 Iteration begin(uint8_t opcode, Value subject) {
     Step step(opcode);
@@ -38,17 +35,6 @@ zend_object_iterator* iterator_of(Iteration iteration) {
     return tag(subject) == IS_OBJECT && iteration.position == no_iterator ? zend_iterator_unwrap(zval_at(subject)) : nullptr;
 }
 
-[[gnu::always_inline]] inline Value yielded_by(zend_generator* generator, bool wants_key) {
-    if (wants_key) fetched_key = copy(peek(slot_at(&generator->key)));
-    return dereference(slot_at(&generator->value));
-}
-
-[[gnu::noinline]] Value after_resuming(zend_generator* generator, bool wants_key) {
-    if (EG(exception)) return thrown;
-    zend_generator* innermost = zend_generator_get_current(generator);
-    return generator->execute_data ? yielded_by(innermost, wants_key) : unless_thrown(end_of_iteration);
-}
-
 [[gnu::noinline]] Value next_yielded(zend_generator* generator, bool wants_key) {
     zend_generator* yielding = resume(generator);
     return EXPECTED(yielding) ? yielded_by(yielding, wants_key) : after_resuming(generator, wants_key);
@@ -74,6 +60,12 @@ zend_object_iterator* iterator_of(Iteration iteration) {
 
 }  // namespace
 
+Value after_resuming(zend_generator* generator, bool wants_key) {
+    if (EG(exception)) return thrown;
+    zend_generator* innermost = zend_generator_get_current(generator);
+    return generator->execute_data ? yielded_by(innermost, wants_key) : unless_thrown(end_of_iteration);
+}
+
 Iteration iterate_slowly(Value subject) {
     Iteration iteration = begin(ZEND_FE_RESET_R, subject);
     zend_object_iterator* iterator = iterator_of(iteration);
@@ -86,10 +78,7 @@ Iteration iterate_references(Value subject) { return begin(ZEND_FE_RESET_RW, cop
 
 Value next_value_slowly(Iteration iteration, bool wants_key) {
     auto* iterator = reinterpret_cast<zend_object_iterator*>(iteration.bits);
-    // Before the first fetch the index is -1, and the generator already stands at its first value.
-    if (EXPECTED(iteration.position == over_generator) && EXPECTED(zend_long(iterator->index) >= 0)) {
-        return next_yielded(reinterpret_cast<zend_generator*>(Z_OBJ(iterator->data)), wants_key);
-    }
+    if (zend_generator* generator = generator_to_resume(iteration)) return next_yielded(generator, wants_key);
     if (iteration.position == over_generator || iterator_of(iteration)) return next_of_iterator(iterator, wants_key);
     return fetch(ZEND_FE_FETCH_R, iteration, wants_key);
 }

@@ -1,6 +1,8 @@
 // Hash table lookups by a PHP value.
 #pragma once
 
+#include <php-aot/arrays.h>
+
 #include "text.h"
 
 namespace php {
@@ -10,6 +12,9 @@ struct Key {
     zend_string* name;
     zend_ulong number;
     bool is_plain;
+
+    // As an array has it.
+    Key(zend_string* name, zend_ulong number) : name(name), number(number), is_plain(true) {}
 
     [[gnu::always_inline]] explicit Key(Value key)
         : name(nullptr), number(key.lval), is_plain(key.type == IS_LONG || tag(key) == IS_STRING) {
@@ -21,10 +26,18 @@ struct Key {
 
     // Adds null if it is missing.
     Slot& find_or_add(zend_array* array) const {
-        if (Slot* found = find(array)) return *found;
-        zval* null_value = &EG(uninitialized_zval);
-        return slot_at(name ? zend_hash_add_new(array, name, null_value)
-                            : zend_hash_index_add_new(array, number, null_value));
+        Slot* found = find(array);
+        return found ? *found : add(array, null);
+    }
+
+    // It has to be missing.
+    [[gnu::always_inline]] Slot& add(zend_array* array, Value value) const {
+        if (name || !HT_IS_PACKED(array) || number < array->nNumUsed || number >= array->nTableSize) {
+            return slot_at(name ? zend_hash_add_new(array, name, zval_at(value)) : zend_hash_index_add_new(array, number, zval_at(value)));
+        }
+        while (array->nNumUsed < number) ZVAL_UNDEF(array->arPacked + array->nNumUsed++);
+        array_push(value_of(array), value);
+        return slot_at(array->arPacked + number);
     }
 
 private:
@@ -40,7 +53,7 @@ private:
     }
 
     [[gnu::always_inline]] Slot* find_name(const zend_array* array) const {
-        zend_ulong hash = zend_string_hash_val(name);
+        zend_ulong hash = EXPECTED(ZSTR_H(name)) ? ZSTR_H(name) : ZSTR_H(name) = zend_inline_hash_func(ZSTR_VAL(name), ZSTR_LEN(name));
         return search(array, hash, [&](const Bucket& it) {
             return it.key == name || (it.h == hash && it.key && are_same_text(it.key, name));
         });

@@ -28,7 +28,7 @@ void add_to_store(zend_object* object) {
     store.object_buckets[object->handle] = object;
 }
 
-void free_counted(zend_refcounted* counted);
+[[gnu::always_inline]] inline void free_counted(zend_refcounted* counted);
 
 [[gnu::always_inline]] inline void drop_part(zend_refcounted* counted) {
     if (--counted->gc.refcount == 0) return free_counted(counted);
@@ -41,7 +41,7 @@ void free_counted(zend_refcounted* counted);
     if (info && ZEND_REF_HAS_TYPE_SOURCES(Z_REF_P(property))) ZEND_REF_DEL_TYPE_SOURCE(Z_REF_P(property), info);
 }
 
-void free_object(zend_object* object) {
+[[gnu::noinline]] void free_object(zend_object* object) {
     Class owner = object->ce;
     bool is_plain = object->handlers == &std_object_handlers && !owner->destructor && !object->properties &&
                     !(GC_FLAGS(object) & (IS_OBJ_WEAKLY_REFERENCED | IS_OBJ_FREE_CALLED)) &&
@@ -62,7 +62,7 @@ void free_object(zend_object* object) {
     ZEND_OBJECTS_STORE_ADD_TO_FREE_LIST(handle);
 }
 
-void free_array(zend_array* array) {
+[[gnu::noinline]] void free_array(zend_array* array) {
     bool is_plain = array->pDestructor == ZVAL_PTR_DTOR && !HT_HAS_ITERATORS(array) && HT_IS_INITIALIZED(array);
     if (!is_plain) return zend_array_destroy(array);
     GC_REMOVE_FROM_BUFFER(array);
@@ -82,7 +82,7 @@ void free_array(zend_array* array) {
     deallocate(array, sizeof(zend_array));
 }
 
-void free_counted(zend_refcounted* counted) {
+inline void free_counted(zend_refcounted* counted) {
     switch (GC_TYPE(counted)) {
     case IS_STRING: return deallocate(counted);
     case IS_OBJECT: return free_object(reinterpret_cast<zend_object*>(counted));
@@ -134,8 +134,8 @@ Instance instantiate(Class wanted) {
     set_default_handlers(object);
     const zval* defaults = CE_DEFAULT_PROPERTIES_TABLE(wanted);
     for (zval& property : std::span(object->properties_table, count)) {
+        if (UNEXPECTED(Z_REFCOUNTED_P(defaults))) Z_ADDREF_P(const_cast<zval*>(defaults));
         property = *defaults++;
-        Z_TRY_ADDREF(property);
     }
     add_to_store(object);
     return {object};
@@ -176,7 +176,11 @@ Value duplicate(zend_array* source) {
 
 Value new_record(Value model) {
     const zend_array* source = model.array;
-    void* table = memcpy(allocate(HT_SIZE(source)), HT_GET_DATA_ADDR(source), HT_USED_SIZE(source));
+    void* table = allocate(HT_SIZE(source));
+    // Both the hash part and a bucket are multiples of this, and a record is shorter than the way to `memcpy`.
+    constexpr size_t step = sizeof(Bucket);
+    const char *from = HT_GET_DATA_ADDR(source), *end = from + HT_USED_SIZE(source);
+    for (char* to = static_cast<char*>(table); from != end; from += step, to += step) memcpy(to, from, step);
     zend_array* record = allocate_array(0, source->nTableSize, source->nTableMask, table);
     record->nNumUsed = record->nNumOfElements = source->nNumUsed;
     return value_of(record);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <span>
 
-#include "../engine/archive.h"
+#include <php-aot/archive.h>
 #include "../engine/class_cache.h"
 #include "../engine/step.h"
 #include "property_types.h"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <span>
 
-#include "../engine/archive.h"
+#include <php-aot/archive.h>
 #include "../engine/binding.h"
 #include "../engine/step.h"
 

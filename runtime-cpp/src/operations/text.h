@@ -47,7 +47,7 @@ inline size_t size_of_string(size_t length) { return ZEND_MM_ALIGNED_SIZE(_ZSTR_
     return {{.string = string}, IS_STRING_EX};
 }
 
-inline Value new_string(Text text) {
+[[gnu::always_inline]] inline Value new_string(Text text) {
     if (text.size() <= 1) return literal(text.empty() ? ZSTR_EMPTY_ALLOC() : ZSTR_CHAR(uint8_t(text[0])));
     Value string = blank_string(text.size());
     put(ZSTR_VAL(string.string), text);

@@ -32,6 +32,8 @@ const OPTIMIZING_FLAGS: &[&str] = &[
     "-fno-schedule-insns2",
     "-fno-tree-pta",
     "-fno-tree-slp-vectorize",
+    "-funswitch-loops",
+    "--param=max-inline-insns-single=200",
     "--param=builtin-expect-probability=99",
     "--param=dse-max-alias-queries-per-store=16",
     "--param=ipa-max-aa-steps=500",

@@ -32,7 +32,9 @@ impl Rewriter<'_> {
                 let element = self.value(attempt::NEXT_VALUE, &operands[..1], self.hope(result) | Type::END);
                 self.copy(result, element);
             } else {
-                self.push_and_check(instruction.op, operands, result, |_| ());
+                let may_be_generator = self.guesses.values[operands[0]].ty().may_be(Type::OBJECT);
+                let op = if may_be_generator { Op::Helper(h::NEXT_VALUE_INLINE) } else { instruction.op };
+                self.push_and_check(op, operands, result, |_| ());
             }
         } else if is(&[h::ELEMENT_PLACE]) {
             self.has_elements(operands[0], operands[1], Type::ARRAY)?;

@@ -2,13 +2,14 @@
 //!
 //! The loop may store into elements and properties, since an attempt's store never replaces an array or an object.
 //! But a write copies an array that is shared, so each array that it writes into has to be its own from the start.
+//! Where a list has its elements is found once too, so a write that would move them gives up.
 //! The general version hands back before the moved code, and runs a round itself whenever that gives up.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use php_aot_ir::{
     Block, BlockData, Cfg, Change, Checkpoint, Function, Instruction, Op, Shape, Terminator, Value,
-    ValueData, attempt, helper,
+    ValueData, Variable, attempt, helper,
 };
 use php_aot_semantic::Type;
 
@@ -33,9 +34,17 @@ fn with_preheader(original: &Function, head: Block) -> Option<Function> {
     let is_harmless = |it| keeps_containers(original, it) && !(has_stores && may_share_array(original, it));
     instructions().all(is_harmless).then_some(())?;
 
+    let sources: HashMap<_, _> = instructions().filter_map(|it| Some((it.result?, it))).collect();
+    let written = instructions().filter(|it| finds_element(it)).filter_map(|it| {
+        match sources.get(&it.operands[0])?.op {
+            Op::Address(variable) => Some((variable, it.operands[0])),
+            _ => None,
+        }
+    });
     let mut hoister = Hoister {
         function: original.clone(),
-        sources: instructions().filter_map(|it| Some((it.result?, it))).collect(),
+        written: written.collect(),
+        sources,
         on_entry: HashMap::new(),
         has_stores,
         is_certain: true,
@@ -55,7 +64,7 @@ fn with_preheader(original: &Function, head: Block) -> Option<Function> {
     }
 
     let Hoister { mut function, hoisted, .. } = hoister;
-    hoisted.iter().any(Instruction::may_give_up).then_some(())?;
+    hoisted.iter().any(|it| it.may_give_up() || it.calls(&[attempt::VIEW_OF])).then_some(())?;
     function.replace_uses(|value| replacements.get(&value).copied().unwrap_or(value));
     let instructions = [checkpoint].into_iter().chain(hoisted).collect();
     let terminator = Terminator::Jump { target: head, arguments: parameters.clone() };
@@ -131,6 +140,8 @@ struct Hoister<'a> {
     sources: HashMap<Value, &'a Instruction>,
     /// For the loop's parameters and versions: the version before the loop, if the variable is not assigned in it.
     on_entry: HashMap<Value, Option<Value>>,
+    /// The addresses of the variables whose arrays it writes into. Reading those needs no second view.
+    written: HashMap<Variable, Value>,
     has_stores: bool,
     is_certain: bool,
     hoisted: Vec<Instruction>,
@@ -208,6 +219,8 @@ impl Hoister<'_> {
             {
                 replacements.insert(result, earlier);
                 continue;
+            } else if instruction.calls(&[attempt::READ_ELEMENT, attempt::PEEK_ELEMENT]) {
+                self.read_through_view(&mut instruction);
             }
             kept.push(instruction);
         }
@@ -215,10 +228,52 @@ impl Hoister<'_> {
         Some(())
     }
 
+    fn read_through_view(&mut self, read: &mut Instruction) -> Option<()> {
+        let [container, key] = *read.operands else { return None };
+        (self.function.ty(container).is(Type::ARRAY) && self.function.ty(key).is(Type::INT)).then_some(())?;
+        let array = self.before_loop(container)?;
+        let written = self.variable_of(container).and_then(|variable| self.written.get(&variable).copied());
+        read.operands[0] = written
+            .and_then(|place| self.own_array(place, read.line))
+            .or_else(|| self.view_of(array, read.line))?;
+        let peeks = read.calls(&[attempt::PEEK_ELEMENT]);
+        read.op = Op::Helper(if peeks { attempt::PEEK_ELEMENT_IN } else { attempt::READ_ELEMENT_IN });
+        Some(())
+    }
+
+    /// The one that holds the value, perhaps through a reference.
+    fn variable_of(&self, value: Value) -> Option<Variable> {
+        let read = self.sources.get(&value).filter(|source| source.calls(&[attempt::READ]));
+        self.function.values[read.map_or(value, |read| read.operands[0])].home
+    }
+
+    fn view_of(&mut self, array: Value, line: u32) -> Option<Value> {
+        let view = self.function.values.push(ValueData::new(Shape::View, Type::NEVER));
+        self.add(Instruction::new(Op::Helper(attempt::VIEW_OF), &[array], Some(view), line))
+    }
+
+    /// A parameter's array is often shared. It is copied before anything in the preheader has looked into it.
+    fn separate_first(&mut self, place: Value, line: u32) {
+        let is_source = |it: &Instruction| it.result == Some(place) && matches!(it.op, Op::Address(_));
+        let is_done =
+            self.hoisted.iter().any(|it| it.calls(&[attempt::SEPARATE_IF_SHORT]) && it.operands[0] == place);
+        if let Some(position) =
+            self.hoisted.iter().position(is_source).filter(|_| self.is_certain && !is_done)
+        {
+            let address = self.hoisted.remove(position);
+            let separation = Instruction::new(Op::Helper(attempt::SEPARATE_IF_SHORT), &[place], None, line);
+            self.hoisted.splice(..0, [address, separation]);
+        }
+    }
+
+    /// Gives its view.
     fn own_array(&mut self, place: Value, line: u32) -> Option<Value> {
         let place = self.before_loop(place)?;
+        self.separate_first(place, line);
         let array = self.function.values.push(ValueData::new(Shape::Php, Type::ARRAY));
-        self.add(Instruction::new(Op::Helper(attempt::OWN_ARRAY), &[place], Some(array), line))
+        let array =
+            self.add(Instruction::new(Op::Helper(attempt::OWN_ARRAY), &[place], Some(array), line))?;
+        self.view_of(array, line)
     }
 
     /// A value of the preheader, or from before it, that is equal to this one in every round.

@@ -1,6 +1,7 @@
+// Behind the inline caches.
 #pragma once
 
-#include <php-aot/sites.h>
+#include "sites.h"
 
 namespace php {
 
@@ -13,7 +14,7 @@ public:
     };
 
     // The row of this pair, or the empty one where it belongs.
-    Row& row_of(const void* owner, const void* key) const {
+    [[gnu::always_inline]] Row& row_of(const void* owner, const void* key) const {
         size_t index = (uintptr_t(owner) * 33 ^ uintptr_t(key)) * 0x9e3779b97f4a7c15 >> 40;
         for (;; ++index) {
             Row& row = rows[index & mask];
@@ -53,6 +54,13 @@ private:
 extern constinit Archive archive;
 
 void forget_sites();
+
+// As `known`, in more code.
+FAST_PATH Site* known_inline(Site* site, Class key) {
+    if (__builtin_expect_with_probability(site->key == key, true, 0.8)) return site;
+    Archive::Row& row = archive.row_of(site, key);
+    return row.owner ? &row.contents : nullptr;
+}
 
 // As `recall`. Now and then it also puts that back in the site, so that the commonest class ends up there.
 [[gnu::always_inline]] inline Site* recall_and_adapt(Site* site, Class key) {
