@@ -38,8 +38,9 @@ impl Known {
     }
 
     pub fn stands_for(&self, function: &Function, later: &Self) -> bool {
+        let (own, wanted) = (function.ty(self.result), function.ty(later.result));
         (self.op, &self.operands) == (later.op, &later.operands)
-            && function.ty(self.result).is(function.ty(later.result))
+            && (own == wanted || own.is(wanted))
             && function.is_unboxed(self.result) == function.is_unboxed(later.result)
     }
 }
