@@ -210,7 +210,8 @@ FAST_PATH Value element_in(View& view, Value key) {
 
 FAST_PATH Value element_to_fill_in(View& view, Value key) {
     bool is_in_view = key.type == IS_LONG && EXPECTED(zend_ulong(key.lval) < view.count);
-    if (is_in_view && EXPECTED(view.elements[key.lval].type - IS_NULL <= IS_STRING - IS_NULL)) return address(view.elements[key.lval]);
+    if (is_in_view && EXPECTED(view.elements[key.lval].type - IS_NULL <= IS_STRING - IS_NULL))
+        return address(view.elements[key.lval]);
     zend_array* array = view.array;
     if ((!key || (key.type == IS_LONG && key.lval == array->nNumUsed)) && has_room_at_end(value_of(array))) {
         array_push(value_of(array), null);
@@ -271,7 +272,8 @@ FAST_PATH Value read_property(Value object, Value, PropertySite where, uint32_t 
 
 FAST_PATH Value property_place(Value place, Value, PropertySite where, Purpose purpose) {
     Property property = property_of(content(place), where);
-    return EXPECTED(property.stored && can_write_into(*property.stored, property.assignable, purpose)) ? address(*property.stored) : undefined;
+    bool fits = property.stored && can_write_into(*property.stored, property.assignable, purpose);
+    return EXPECTED(fits) ? address(*property.stored) : undefined;
 }
 
 FAST_PATH Value property_that_takes(Value place, PropertySite where, Value value, bool can_drop) {
@@ -281,7 +283,8 @@ FAST_PATH Value property_that_takes(Value place, PropertySite where, Value value
     auto takes = [&](uint32_t tags) __attribute__((always_inline)) {
         if (is_type(value, tags)) return true;
         return tags && tag(value) == IS_OBJECT &&
-               (EXPECTED(value.object->ce == property.accepted) || has_accepted(content(place).object, &stored, value.object->ce));
+               (EXPECTED(value.object->ce == property.accepted) ||
+                has_accepted(content(place).object, &stored, value.object->ce));
     };
     bool is_free = can_drop ? !is_reference(stored) : is_replaceable(stored);
     bool fits = stored ? is_free && takes(property.assignable) : is_uninitialized(stored) && takes(property.initializing);

@@ -18,4 +18,5 @@
 #include "resumption.h"
 #include "shortcuts.h"
 #include "signatures.h"
+#include "symbol_tables.h"
 #include "unit.h"

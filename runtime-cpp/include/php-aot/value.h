@@ -131,8 +131,10 @@ FAST_PATH bool drop(Value value) { return !is_counted(value) || drop_counted(val
 // The same in more code and less time.
 FAST_PATH bool drop_inline(Value value) {
     if (!is_counted(value)) return true;
-    Value held = referent(value);
-    if (value.counted->gc.refcount == 1 || (is_counted(held) && UNEXPECTED(GC_MAY_LEAK(held.counted))))
+    // A reference is no root itself, but what it holds can be.
+    bool is_in_reference = is_reference(value) && is_counted(slot_at(&value.reference->val));
+    if (value.counted->gc.refcount == 1 || UNEXPECTED(GC_MAY_LEAK(value.counted)) ||
+        (UNEXPECTED(is_in_reference) && GC_MAY_LEAK(Z_COUNTED(value.reference->val))))
         return drop_counted(value.counted);
     --value.counted->gc.refcount;
     return true;

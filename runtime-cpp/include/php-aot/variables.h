@@ -119,9 +119,4 @@ bool static_variable_is_set(Frame* frame, uint32_t index);
 // Does nothing if the initializer has set it, by recursion.
 bool set_static_variable(Frame* frame, uint32_t index, Value value);
 
-Value named_variable(Value name, bool is_global, Mode mode);
-Value test_named_variable(Value name, bool is_global, Test test);
-bool unset_named_variable(Value name, bool is_global);
-Value all_globals();
-
 }  // namespace php

@@ -56,6 +56,8 @@ inline constexpr auto bins = [] {
     void* block = bin != no_bin ? own.free_blocks[bin] : nullptr;
     if (UNEXPECTED(!block)) return _emalloc(size);
     own.free_blocks[bin] = *static_cast<void**>(block);
+    // Once many blocks have been freed, the next one can be anywhere.
+    __builtin_prefetch(own.free_blocks[bin], 1);
     own.size += bin_sizes[bin];
     if (UNEXPECTED(own.size > own.peak)) own.peak = own.size;
     return block;

@@ -33,7 +33,8 @@ struct Key {
     // It has to be missing.
     [[gnu::always_inline]] Slot& add(zend_array* array, Value value) const {
         if (name || !HT_IS_PACKED(array) || number < array->nNumUsed || number >= array->nTableSize) {
-            return slot_at(name ? zend_hash_add_new(array, name, zval_at(value)) : zend_hash_index_add_new(array, number, zval_at(value)));
+            zval* added = zval_at(value);
+            return slot_at(name ? zend_hash_add_new(array, name, added) : zend_hash_index_add_new(array, number, added));
         }
         while (array->nNumUsed < number) ZVAL_UNDEF(array->arPacked + array->nNumUsed++);
         array_push(value_of(array), value);
@@ -53,7 +54,7 @@ private:
     }
 
     [[gnu::always_inline]] Slot* find_name(const zend_array* array) const {
-        zend_ulong hash = EXPECTED(ZSTR_H(name)) ? ZSTR_H(name) : ZSTR_H(name) = zend_inline_hash_func(ZSTR_VAL(name), ZSTR_LEN(name));
+        zend_ulong hash = hash_of(name);
         return search(array, hash, [&](const Bucket& it) {
             return it.key == name || (it.h == hash && it.key && are_same_text(it.key, name));
         });

@@ -19,13 +19,30 @@ bool has_plain_instances(Class wanted) {
     return flags == ZEND_ACC_CONSTANTS_UPDATED && !wanted->create_object && wanted->type == ZEND_USER_CLASS;
 }
 
-void add_to_store(zend_object* object) {
+// For a few properties, the count becomes a constant. An object's bin is then known before its class has been loaded.
+[[gnu::always_inline]] inline auto with_property_count(Class owner, auto work) {
+    switch (uint32_t count = owner->default_properties_count) {
+    case 1: return work(1);
+    case 2: return work(2);
+    case 3: return work(3);
+    case 4: return work(4);
+    default: return work(count);
+    }
+}
+
+constexpr size_t size_of_object(uint32_t property_count) {
+    return offsetof(zend_object, properties_table) + property_count * sizeof(zval);
+}
+
+[[gnu::always_inline]] inline void add_to_store(zend_object* object) {
     zend_objects_store& store = EG(objects_store);
     if (UNEXPECTED(store.free_list_head == -1 || (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE)))
         return zend_objects_store_put(object);
-    object->handle = store.free_list_head;
-    store.free_list_head = GET_OBJ_BUCKET_NUMBER(store.object_buckets[object->handle]);
-    store.object_buckets[object->handle] = object;
+    uint32_t handle = store.free_list_head;
+    zend_object*& bucket = store.object_buckets[handle];
+    store.free_list_head = GET_OBJ_BUCKET_NUMBER(bucket);
+    bucket = object;
+    object->handle = handle;
 }
 
 [[gnu::always_inline]] inline void free_counted(zend_refcounted* counted);
@@ -43,8 +60,8 @@ void add_to_store(zend_object* object) {
 
 [[gnu::noinline]] void free_object(zend_object* object) {
     Class owner = object->ce;
-    bool is_plain = object->handlers == &std_object_handlers && !owner->destructor && !object->properties &&
-                    !(GC_FLAGS(object) & (IS_OBJ_WEAKLY_REFERENCED | IS_OBJ_FREE_CALLED)) &&
+    bool is_plain = object->handlers == &std_object_handlers && !owner->create_object && !owner->destructor &&
+                    !object->properties && !(GC_FLAGS(object) & (IS_OBJ_WEAKLY_REFERENCED | IS_OBJ_FREE_CALLED)) &&
                     !(owner->ce_flags & ZEND_ACC_USE_GUARDS) && !is_lazy(object);
     if (UNEXPECTED(!is_plain)) return zend_objects_store_del(object);
 
@@ -52,13 +69,16 @@ void add_to_store(zend_object* object) {
     EG(objects_store).object_buckets[handle] = SET_OBJ_INVALID(object);
     GC_ADD_FLAGS(object, IS_OBJ_DESTRUCTOR_CALLED | IS_OBJ_FREE_CALLED);
     GC_SET_REFCOUNT(object, 1);
-    for (zval& property : std::span(object->properties_table, owner->default_properties_count)) {
-        if (!Z_REFCOUNTED(property)) continue;
-        if (UNEXPECTED(Z_ISREF(property))) unbind(object, &property);
-        drop_part(Z_COUNTED(property));
-    }
-    GC_REMOVE_FROM_BUFFER(object);
-    deallocate(object);
+    with_property_count(owner, [&](uint32_t count) __attribute__((always_inline)) {
+#pragma GCC unroll 4
+        for (zval& property : std::span(object->properties_table, count)) {
+            if (!Z_REFCOUNTED(property)) continue;
+            if (UNEXPECTED(Z_ISREF(property))) unbind(object, &property);
+            drop_part(Z_COUNTED(property));
+        }
+        GC_REMOVE_FROM_BUFFER(object);
+        deallocate(object, size_of_object(count));
+    });
     ZEND_OBJECTS_STORE_ADD_TO_FREE_LIST(handle);
 }
 
@@ -91,6 +111,11 @@ inline void free_counted(zend_refcounted* counted) {
     }
 }
 
+[[gnu::noinline]] Instance instantiate_slowly(Class wanted) {
+    zval made;
+    return {object_init_ex(&made, wanted) == SUCCESS ? Z_OBJ(made) : nullptr};
+}
+
 // Its table is not filled in.
 [[gnu::always_inline]] inline zend_array* allocate_array(uint32_t flags, uint32_t size, uint32_t mask, void* table) {
     auto* array = static_cast<zend_array*>(allocate(sizeof(zend_array)));
@@ -121,22 +146,22 @@ bool drop_counted(zend_refcounted* counted) {
 }
 
 Instance instantiate(Class wanted) {
-    if (UNEXPECTED(!has_plain_instances(wanted))) {
-        zval made;
-        return {object_init_ex(&made, wanted) == SUCCESS ? Z_OBJ(made) : nullptr};
-    }
-    int count = wanted->default_properties_count;
-    auto* object = static_cast<zend_object*>(allocate(offsetof(zend_object, properties_table) + count * sizeof(zval)));
+    if (UNEXPECTED(!has_plain_instances(wanted))) return instantiate_slowly(wanted);
+    zend_object* object = with_property_count(wanted, [&](uint32_t count) __attribute__((always_inline)) {
+        auto* made = static_cast<zend_object*>(allocate(size_of_object(count)));
+        const zval* defaults = CE_DEFAULT_PROPERTIES_TABLE(wanted);
+#pragma GCC unroll 4
+        for (uint32_t index = 0; index < count; ++index) {
+            if (UNEXPECTED(Z_REFCOUNTED(defaults[index]))) GC_ADDREF(Z_COUNTED(defaults[index]));
+            made->properties_table[index] = defaults[index];
+        }
+        return made;
+    });
     GC_SET_REFCOUNT(object, 1);
     GC_TYPE_INFO(object) = GC_OBJECT;
     object->ce = wanted;
     object->properties = nullptr;
     set_default_handlers(object);
-    const zval* defaults = CE_DEFAULT_PROPERTIES_TABLE(wanted);
-    for (zval& property : std::span(object->properties_table, count)) {
-        if (UNEXPECTED(Z_REFCOUNTED_P(defaults))) Z_ADDREF_P(const_cast<zval*>(defaults));
-        property = *defaults++;
-    }
     add_to_store(object);
     return {object};
 }
@@ -159,7 +184,8 @@ Value duplicate(zend_array* source) {
     uint32_t types = 0;
     for (Slot& element : elements) types |= element.type;
     // A reference that only the source has would have to become a value.
-    if ((types & Z_TYPE_FLAGS_MASK) && std::ranges::any_of(elements, [](Value it) { return is_reference(it); })) return value_of(zend_array_dup(source));
+    if ((types & Z_TYPE_FLAGS_MASK) && std::ranges::any_of(elements, [](Value it) { return is_reference(it); }))
+        return value_of(zend_array_dup(source));
 
     void* table = allocate(HT_PACKED_SIZE_EX(source->nTableSize, HT_MIN_MASK));
     zend_array* list = allocate_array(HASH_FLAG_PACKED, source->nTableSize, HT_MIN_MASK, table);

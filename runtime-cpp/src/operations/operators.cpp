@@ -38,6 +38,8 @@ Value calculate_slowly(Operator op, Value left, Value right) {
     bool takes_bytes = op == Operator::bit_and || op == Operator::bit_or || op == Operator::bit_xor;
     if (!result && !takes_bytes) result = on_any_numbers(op, read_digits(left), read_digits(right));
     if (result) return result;
+    bool has_overflowed = left.type == IS_LONG && right.type == IS_LONG && op <= Operator::multiply;
+    if (has_overflowed) return on_floats(op, left.lval, right.lval);
     get_binary_op(uint8_t(op))(zval_at(result), zval_at(left), zval_at(right));
     return unless_thrown(result);
 }

@@ -55,18 +55,44 @@ inline size_t size_of_string(size_t length) { return ZEND_MM_ALIGNED_SIZE(_ZSTR_
 }
 
 // A string is padded to whole words, with anything after its terminator.
+[[gnu::always_inline]] inline uint64_t word_at(const zend_string* string, size_t offset) {
+    return *reinterpret_cast<const uint64_t*>(ZSTR_VAL(string) + offset);
+}
+
 [[gnu::always_inline]] inline bool are_same_text(const zend_string* first, const zend_string* second) {
     size_t length = ZSTR_LEN(first);
     if (length != ZSTR_LEN(second)) return false;
     auto difference_at = [&](size_t offset) __attribute__((always_inline)) {
-        return *reinterpret_cast<const uint64_t*>(ZSTR_VAL(first) + offset) ^
-               *reinterpret_cast<const uint64_t*>(ZSTR_VAL(second) + offset);
+        return word_at(first, offset) ^ word_at(second, offset);
     };
     size_t offset = 0;
     for (; length - offset >= 8; offset += 8) {
         if (difference_at(offset)) return false;
     }
     return !(difference_at(offset) << 8 * (7 - length % 8));
+}
+
+// Zend's hash, which reads the bytes as digits in base 33. A word at a time, it has no branches on the length to mispredict.
+[[gnu::always_inline]] inline zend_ulong hash_of(zend_string* string) {
+    if (EXPECTED(ZSTR_H(string))) return ZSTR_H(string);
+    static constexpr auto powers = [] {
+        std::array<uint64_t, 9> powers{1};
+        for (size_t exponent = 1; exponent < powers.size(); ++exponent) powers[exponent] = 33 * powers[exponent - 1];
+        return powers;
+    }();
+    uint64_t hash = 5381, all_bits = 0;
+    auto add = [&](uint64_t word, size_t count) __attribute__((always_inline)) {
+        all_bits |= word;
+        word = (word & 0x00ff00ff00ff00ff) * powers[1] + (word >> 8 & 0x00ff00ff00ff00ff);
+        word = (word & 0x0000ffff0000ffff) * powers[2] + (word >> 16 & 0x0000ffff0000ffff);
+        hash = hash * powers[count] + uint32_t(word) * powers[4] + (word >> 32);
+    };
+    size_t length = ZSTR_LEN(string), offset = 0;
+    for (; length - offset >= 8; offset += 8) add(word_at(string, offset), 8);
+    add(word_at(string, offset) << 8 << 8 * (7 - length % 8), length % 8);
+    // Whether a byte outside ASCII counts as negative depends on the processor.
+    if (UNEXPECTED(all_bits & 0x8080808080808080)) return zend_string_hash_func(string);
+    return ZSTR_H(string) = hash | 1ul << 63;
 }
 
 // A part of `whole`.

@@ -1,7 +1,6 @@
 #include <php-aot/variables.h>
 
 #include "../engine/step.h"
-#include "keys.h"
 
 namespace php {
 namespace {
@@ -14,18 +13,6 @@ Slot& bound_variable(Frame* frame, uint32_t index) {
         ZEND_MAP_PTR_SET(function.static_variables_ptr, table);
     }
     return slot_at(&table->arData[index].val);
-}
-
-Slot* defined_global(Value name) {
-    Key key(name);
-    Slot* stored = key.name ? key.find(&EG(symbol_table)) : nullptr;
-    if (stored && stored->type == IS_INDIRECT) stored = stored->target;
-    return stored && *stored ? stored : nullptr;
-}
-
-uint32_t symbol_table_flag(bool is_global) {
-    if (!is_global) zend_rebuild_symbol_table();
-    return is_global ? ZEND_FETCH_GLOBAL : ZEND_FETCH_LOCAL;
 }
 
 }  // namespace
@@ -111,21 +98,5 @@ bool static_variable_is_set(Frame* frame, uint32_t index) { return bound_variabl
 bool set_static_variable(Frame* frame, uint32_t index, Value value) {
     return static_variable_is_set(frame, index) ? release(value) : replace(bound_variable(frame, index), value);
 }
-
-Value named_variable(Value name, bool is_global, Mode mode) {
-    if (Slot* stored = is_global ? defined_global(name) : nullptr)
-        return mode == Mode::read || mode == Mode::peek ? dereference(*stored) : address(*stored);
-    return Step(fetch_opcode(ZEND_FETCH_R, mode), symbol_table_flag(is_global)).borrow(Step::first, name).value();
-}
-
-Value test_named_variable(Value name, bool is_global, Test test) {
-    return Step(ZEND_ISSET_ISEMPTY_VAR, symbol_table_flag(is_global) | uint32_t(test)).borrow(Step::first, name).value();
-}
-
-bool unset_named_variable(Value name, bool is_global) {
-    return Step(ZEND_UNSET_VAR, symbol_table_flag(is_global)).borrow(Step::first, name).run();
-}
-
-Value all_globals() { return Step(ZEND_FETCH_GLOBALS).value(); }
 
 }  // namespace php

@@ -47,7 +47,9 @@ function add_rows(array $rows, int $to, int $from)
 $gapped = range(1, 6);
 unset($gapped[2]);
 $shared = 5;
-$lists = [[], [1], range(1, 8), range(1, 70), $gapped, [1, &$shared, 3], [1, 2.5, '3'], [1 => 2, 0 => 1], [PHP_INT_MAX, 1]];
+$lists = [
+    [], [1], range(1, 8), range(1, 70), $gapped, [1, &$shared, 3], [1, 2.5, '3'], [1 => 2, 0 => 1], [PHP_INT_MAX, 1],
+];
 foreach ($lists as $list) {
     $first = $second = $third = $list;
     shift($first, $first, 12);
