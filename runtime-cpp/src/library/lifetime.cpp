@@ -4,6 +4,10 @@
 #include <php-aot/exports.h>
 #include <php_main.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #include <atomic>
 #include <clocale>
 #include <csignal>
@@ -56,16 +60,22 @@ php_aot_error* refusal_unless_running() {
 }
 
 bool start_module() {
+#ifdef __SANITIZE_ADDRESS__
+    // The module lasts as long as the process. Zend points past the end of some of its blocks, so they would look lost.
+    __lsan::ScopedDisabler lasting;
+#endif
     redirect_php();
     // At its hard timeout PHP would end the process.
-    if (!host::start_module({std::string(host::php_aot_program.ini.view()) + "hard_timeout=0\n", host::ini_overrides()})) return false;
+    std::string ini = std::string(host::php_aot_program.ini.view()) + "hard_timeout=0\n";
+    if (!host::start_module({ini, host::ini_overrides()})) return false;
     redirect_extensions();
     host::attach_to_zend();
     return true;
 }
 
 php_aot_error* start_request() {
-    if (!has_module && php_get_module_initialized()) return refusal(PHP_AOT_BUSY, "something else in this process uses PHP already");
+    if (!has_module && php_get_module_initialized())
+        return refusal(PHP_AOT_BUSY, "something else in this process uses PHP already");
     HostSettings kept;
     use_own_stack();
     has_module = has_module || start_module();

@@ -14,7 +14,8 @@ void show(const char* name, Call call) {
         auto result = call();
         std::cout << name << ": " << result << '\n';
     } catch (const php_aot::Error& error) {
-        std::cout << name << ": error " << error.kind << ' ' << error.class_name << ' ' << error.code << ' ' << error.what() << '\n';
+        std::cout << name << ": error " << error.kind << ' ' << error.class_name << ' ' << error.code << ' '
+                  << error.what() << '\n';
     }
 }
 
@@ -39,8 +40,10 @@ void look_for_leaks(int count) {
     my_shop::Runtime php;
     make_calls(5000);
     size_t before = __sanitizer_get_current_allocated_bytes();
-    std::cout << make_calls(count) << " caught\n";
-    std::cout << (__sanitizer_get_current_allocated_bytes() < before + count / 10 ? "no leak\n" : "leak\n");
+    int caught = make_calls(count);
+    // Printing allocates a buffer, so it comes last.
+    bool has_leaked = __sanitizer_get_current_allocated_bytes() >= before + count / 10;
+    std::cout << caught << " caught\n" << (has_leaked ? "leak\n" : "no leak\n");
 }
 
 void show_values() {
@@ -66,7 +69,8 @@ int main(int argc, char** argv) {
     {
         my_shop::Runtime php;
         show("started twice", [] { return my_shop::Runtime(), 0; });
-        show("signals are the host's", [&] { return std::signal(SIGINT, handler) == handler && std::signal(SIGPIPE, SIG_DFL) == SIG_DFL; });
+        show("signals are the host's",
+             [&] { return std::signal(SIGINT, handler) == handler && std::signal(SIGPIPE, SIG_DFL) == SIG_DFL; });
         show("files are the host's", [] { return open("greeting.txt", O_RDONLY); });
         show_values();
         std::thread([] { show("another thread", my_shop::calls); }).join();
