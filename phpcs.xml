@@ -16,6 +16,8 @@
         <exclude-pattern>/(tests|benches)/</exclude-pattern>
     </rule>
     <rule ref="PSR1.Classes.ClassDeclaration">
+        <!-- Only editors read this one. -->
+        <exclude-pattern>/.php-aot/attributes.php</exclude-pattern>
         <exclude-pattern>/(tests|benches)/</exclude-pattern>
     </rule>
 

@@ -17,7 +17,8 @@ namespace php_aot {
 class Error : public std::runtime_error {
 public:
     explicit Error(const php_aot_error& error)
-        : runtime_error(error.message), kind(error.kind), code(error.code), class_name(error.class_name), file(error.file), line(error.line) {}
+        : runtime_error(error.message), kind(error.kind), code(error.code), class_name(error.class_name),
+          file(error.file), line(error.line) {}
 
     php_aot_error_kind kind;
     int64_t code;
@@ -46,7 +47,8 @@ std::unique_ptr<Element[]> elements(const std::vector<Element>& list) {
 
 inline std::unique_ptr<php_aot_string[]> elements(const std::vector<std::string>& list) {
     auto views = std::make_unique<php_aot_string[]>(list.size());
-    std::transform(list.begin(), list.end(), views.get(), [](const std::string& it) { return php_aot_string{it.data(), it.size()}; });
+    std::transform(list.begin(), list.end(), views.get(),
+                   [](const std::string& it) { return php_aot_string{it.data(), it.size()}; });
     return views;
 }
 

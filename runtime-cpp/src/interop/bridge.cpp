@@ -65,7 +65,8 @@ bool attach(zend_object* object, Handle handle) {
     }();
     if (object->handlers != &std_object_handlers) {
         bool has_one = object->handlers == &handlers;
-        zend_throw_error(nullptr, has_one ? "%s object has a native value already" : "%s extends a built-in class, so it cannot hold a native value",
+        zend_throw_error(nullptr, has_one ? "%s object has a native value already"
+                                          : "%s extends a built-in class, so it cannot hold a native value",
                          ZSTR_VAL(object->ce->name));
         return false;
     }

@@ -54,7 +54,8 @@ Value invoke_method(const Target& target, Value object, std::initializer_list<Va
         return thrown;
     }
     Class actual = object.object->ce;
-    void* method = actual == target.owner ? target.function : zend_hash_str_find_ptr(&actual->function_table, target.name, strlen(target.name));
+    void* method = actual == target.owner ? target.function
+                                          : zend_hash_str_find_ptr(&actual->function_table, target.name, strlen(target.name));
     return invoke(static_cast<zend_function*>(method), object.object, actual, arguments);
 }
 
@@ -111,7 +112,8 @@ Value call(Target& target, Value object, std::initializer_list<Value> arguments)
     Value result = thrown;
     if (find(target)) {
         bool takes_object = target.owner && !(target.function->common.fn_flags & ZEND_ACC_STATIC);
-        result = takes_object ? invoke_method(target, object, arguments) : invoke(target.function, nullptr, target.owner, arguments);
+        result = takes_object ? invoke_method(target, object, arguments)
+                              : invoke(target.function, nullptr, target.owner, arguments);
     }
     drop(object);
     return after_releasing(arguments, result);
@@ -143,17 +145,22 @@ void to_host(Value value, bool* result, bool* has_result) { scalar_to_host(value
 
 void to_host(Value value, php_aot_string* result) {
     if (!value) return;
-    *result = value.type == IS_NULL ? php_aot_string{} : php_aot_string{zend_strndup(ZSTR_VAL(value.string), ZSTR_LEN(value.string)), ZSTR_LEN(value.string)};
+    *result = {};
+    if (value.type == IS_NULL) return;
+    *result = {zend_strndup(ZSTR_VAL(value.string), ZSTR_LEN(value.string)), ZSTR_LEN(value.string)};
     release(value);
 }
 
 void to_host(Value value, int64_t** result, size_t* count) { list_to_host(value, result, count, may_be_int, "int"); }
-void to_host(Value value, double** result, size_t* count) { list_to_host(value, result, count, may_be_int | may_be_float, "float"); }
+void to_host(Value value, double** result, size_t* count) {
+    list_to_host(value, result, count, may_be_int | may_be_float, "float");
+}
 void to_host(Value value, bool** result, size_t* count) { list_to_host(value, result, count, may_be_bool, "bool"); }
 void to_host(Value value, php_aot_string** result, size_t* count) { list_to_host(value, result, count, may_be_string, "string"); }
 
 void object_to_host(Value value, void* address_of_result) {
-    if (value) *static_cast<void**>(address_of_result) = value.type == IS_NULL ? nullptr : new HostObject{value.object, current_run};
+    if (!value) return;
+    *static_cast<void**>(address_of_result) = value.type == IS_NULL ? nullptr : new HostObject{value.object, current_run};
 }
 
 php_aot_error* release_object(void* object) {

@@ -25,7 +25,8 @@ Text text_or_nothing(zend_string* string) { return string ? text_of(literal(stri
 php_aot_error* described(zend_object* exception) {
     auto property = [&](zend_known_string_id name, uint32_t wanted) {
         zval scratch;
-        Value value = referent(slot_at(zend_read_property_ex(zend_get_exception_base(exception), exception, ZSTR_KNOWN(name), true, &scratch)));
+        zval* property = zend_read_property_ex(zend_get_exception_base(exception), exception, ZSTR_KNOWN(name), true, &scratch);
+        Value value = referent(slot_at(property));
         return tag(value) == wanted ? value : undefined;
     };
     return new_error(PHP_AOT_EXCEPTION, property(ZEND_STR_CODE, IS_LONG).lval, text_or_nothing(exception->ce->name),

@@ -62,7 +62,8 @@ void protect_imports(const link_map& object, int access) {
             mprotect(reinterpret_cast<void*>(start / page * page), (end / page - start / page) * page, access);
         }
     };
-    dl_iterate_phdr([](dl_phdr_info* loaded, size_t, void* work) { return (*static_cast<decltype(protect)*>(work))(*loaded), 0; }, &protect);
+    auto visit = [](dl_phdr_info* loaded, size_t, void* work) { return (*static_cast<decltype(protect)*>(work))(*loaded), 0; };
+    dl_iterate_phdr(visit, &protect);
 }
 
 void redirect(void* handle) {

@@ -41,11 +41,11 @@ impl Drop for Watch {
 #[test]
 fn check_is_repeated_for_a_new_file_a_broken_manifest_and_a_removal() {
     let folder = project("", &[("src/a.php", "<?php echo 1;")]);
-    let watch = Watch::start(folder.tool("watch check --message-format json"));
+    let watch = Watch::start(folder.tool("watch check"));
     watch.says("`check` succeeded");
     folder.write("src/b.php", "<?php strlne('a');");
     watch.says("Changed src/b.php");
-    watch.says(r#""code":"unknown-function""#);
+    watch.says("unknown function `strlne`");
     watch.says("`check` failed");
     let manifest = folder.read("php-aot.toml");
     folder.write("php-aot.toml", "[broken");

@@ -89,7 +89,8 @@ auto result_to_php(Result&& result, std::size_t length, Value constructed) {
     } else if constexpr (std::is_pointer_v<Type> && std::is_same_v<Plain, Text> && Byte<Pointee> && !std::is_void_v<Pointee>) {
         return to_php(reinterpret_cast<const char*>(result));
     } else if constexpr (std::is_same_v<Type, Pointee*> && std::is_same_v<Plain, Object<Pointee>>) {
-        static_assert(!Handle<Pointee>::is_made_by_new, "a raw pointer is returned, so the class has to name its `free` function");
+        static_assert(!Handle<Pointee>::is_made_by_new,
+                      "a raw pointer is returned, so the class has to name its `free` function");
         return handle_of(result, constructed);
     } else if constexpr (std::is_pointer_v<Type> || !(HasKind<Type, Kind> || HasKind<Type, Plain>)) {
         return Misfit();
@@ -160,7 +161,8 @@ private:
         using Plain = typename Plan<first, Types<Kinds...>, Types<Parameters...>>::Type;
         constexpr bool has_length = std::is_void_v<Plain> && std::is_pointer_v<Result>;
         using Arguments =
-            std::conditional_t<has_length, typename Plan<first, Types<Kinds..., LengthOfResult>, Types<Parameters...>>::Type, Plain>;
+            std::conditional_t<has_length, typename Plan<first, Types<Kinds..., LengthOfResult>, Types<Parameters...>>::Type,
+                               Plain>;
         if constexpr (std::is_void_v<Arguments> || !can_return<Result, has_length>()) {
             return NativeSignature<Result(Parameters...)>(), undefined;
         } else {

@@ -249,7 +249,9 @@ template <IsHandle Native>
     requires Handle<Native>::is_made_by_new
 struct Conversion<Native> {
     using Kind = Object<Native>;
-    static Value to_php(Native value, Value constructed = undefined) { return handle_of(new Native(std::move(value)), constructed); }
+    static Value to_php(Native value, Value constructed = undefined) {
+        return handle_of(new Native(std::move(value)), constructed);
+    }
 };
 
 // Whether it points into the PHP value that it was made from.

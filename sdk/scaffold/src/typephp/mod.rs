@@ -97,7 +97,7 @@ impl Scaffold<'_> {
 
 fn read(path: &Path) -> Result<Object> {
     ensure!(
-        fs_err::metadata(path)?.len() <= MAX_MANIFEST_BYTES as u64,
+        fs_err::metadata(path)?.len() <= MAX_MANIFEST_BYTES,
         "{} is too large for a project file",
         path.display()
     );

@@ -3,7 +3,9 @@
 declare(strict_types=1);
 
 show(
-    scalars: fn() => [C\scaled(1 << 40), C\low_byte(255), C\is_between(1, 2.5), C\is_between(high: 2, number: 2.5, low: 1)],
+    scalars: fn() => [
+        C\scaled(1 << 40), C\low_byte(255), C\is_between(1, 2.5), C\is_between(high: 2, number: 2.5, low: 1),
+    ],
     out_of_range: fn() => C\low_byte(256),
     wrong_type: fn() => C\scaled('1'),
     bytes: fn() => [C\count_zeros("a\0b\0"), C\doubled("a\0"), C\doubled(''), C\duplicate('é')],
@@ -28,7 +30,10 @@ show(
     },
     handle: function () {
         $stack = C\stack_new(1);
-        return [$stack->push(1), $stack->push(2), C\stack_size($stack), C\live_stacks(), C\stack_new(0), C\stack_size(null)];
+        return [
+            $stack->push(1), $stack->push(2), C\stack_size($stack),
+            C\live_stacks(), C\stack_new(0), C\stack_size(null),
+        ];
     },
     freed: fn() => C\live_stacks(),
     freed_in_a_cycle: function () {
