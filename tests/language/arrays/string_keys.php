@@ -1,5 +1,6 @@
 <?php
 
+// @runs
 // A key that native code hashes has to be found by Zend's functions, and the other way round.
 
 function keys(): Generator
