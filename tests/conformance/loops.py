@@ -6,11 +6,13 @@ from .generator import HOLE
 from .tree import Node
 
 WORDS = {
-    "table": ("$a", "$a", "$b", "$this->table", "$other->table"),
+    "table": ("$a", "$a", "$b", "$this->table", "$other->table", "self::$shared", "Tables::$shared"),
     "row": ("0", "$i", "$i", "$i + 1", "$at", "$j"),
     "column": ("0", "$j", "$j", "$j + 1", "$i"),
-    "place": (*["<table>[<row>][<column>]"] * 4, "$flat[<column>]", "$this->count", "$other->count", "$cell", "$sum"),
-    "number": (*["<place>"] * 4, "$j", "3", "(<table>[<row>][<column>] ?? 0)", "count(<table>[<row>])"),
+    "place": (*["<table>[<row>][<column>]"] * 4, "$flat[<column>]", "$this->count", "$other->count", "<scalar>", "<scalar>"),
+    "scalar": ("$cell", "$sum", "static::$total"),
+    "number": (*["<place>"] * 4, "$j", "<constant>", "(<table>[<row>][<column>] ?? 0)", "count(<table>[<row>])"),
+    "constant": ("3", "STEP", "self::ROW[$j]"),
     "statement": (
         *["<place> = <number> + <number>;", "<place> += <number>;", "$sum ^= <number> - <number>;"] * 3,
         "<place>++;",
@@ -34,6 +36,8 @@ WORDS = {
         "$other = $one;",
         "$one->table = &$a;",
         "$other->table = $one->table;",
+        "Tables::$shared = $a;",
+        "Tables::$shared = &$b;",
         "unset($a[2][2]);",
         "$a[1][2] = PHP_INT_MAX;",
     ),
@@ -42,7 +46,11 @@ WORDS = {
 START = """<?php
 function table() { return array_chunk(range(1, 25), 5); }
 function unpacked($row) { return array_reverse($row, true); }
+define('STEP', 2);
 class Tables {
+const ROW = [4, 3, 2, 1];
+public static array $shared;
+public static int $total = 0;
 public int $count = 0;
 function __construct(public array $table) {}
 function run(array <by>$a, array <by>$b, array <by>$flat, <by>$cell, self $other, int $at) {
@@ -52,9 +60,10 @@ LOOP = "for ($i = 0; $i < 3; $i++) for ($j = 0; $j < 4; $j++) {\n"
 END = "return [$sum, $a, $b, $flat, $cell];\n} }\n"
 CALL = """(function () {
 [$a, $b, $flat, $cell, $one, $other] = [<made>, <made>, range(1, 5), 1, new Tables(<made>), new Tables(<made>)];
+Tables::$shared = <made>;
 <sharing> <sharing>
 try { echo json_encode($one->run($a, $b, $flat, $cell, $other, 1)); } catch (Error $e) { echo $e->getMessage(); }
-echo json_encode([$a, $b, $flat, $cell, $one, $other]), "\\n";
+echo json_encode([$a, $b, $flat, $cell, $one, $other, Tables::$shared, Tables::$total]), "\\n";
 })();
 """
 

@@ -15,7 +15,7 @@ use php_aot_semantic::Type;
 
 use super::accesses::writes;
 use super::loops::{enter_through, innermost_body};
-use super::reuse::Known;
+use super::reuse::{Known, is_settled, reads_heap};
 
 pub fn hoist_invariants(function: &mut Function) {
     let cfg = Cfg::of(function);
@@ -92,7 +92,11 @@ fn finds_element(instruction: &Instruction) -> bool {
 
 fn finds_place(instruction: &Instruction) -> bool {
     matches!(instruction.op, Op::Address(_))
-        || instruction.calls(&[attempt::ELEMENT_PLACE, attempt::PROPERTY_PLACE])
+        || instruction.calls(&[
+            attempt::ELEMENT_PLACE,
+            attempt::PROPERTY_PLACE,
+            attempt::STATIC_PROPERTY_PLACE,
+        ])
 }
 
 /// Whether it runs no other code, and frees nothing but strings.
@@ -301,18 +305,17 @@ impl Hoister<'_> {
     /// Given that its operands are.
     fn is_invariant(&self, instruction: &Instruction) -> bool {
         let ty = instruction.result.map_or(Type::ANY, |result| self.function.ty(result));
-        let reads = [attempt::READ, attempt::READ_ELEMENT, attempt::PEEK_ELEMENT, attempt::READ_PROPERTY];
         match instruction.op {
             Op::TryBinary(_) => true,
             Op::Binary(_) => instruction.operands.iter().all(|&it| self.function.is_unboxed(it)),
-            _ if instruction.calls(&reads) => !self.has_stores || ty.is(Type::ARRAY) || ty.is(Type::OBJECT),
-            _ => finds_place(instruction) || instruction.calls(&[attempt::CHECK, helper::THIS_OBJECT]),
+            _ if reads_heap(instruction) => !self.has_stores || ty.is(Type::ARRAY) || ty.is(Type::OBJECT),
+            _ => finds_place(instruction) || is_settled(instruction),
         }
     }
 
     fn add(&mut self, instruction: Instruction) -> Option<Value> {
         let operands = instruction.operands.iter().copied();
-        let made = Known::new(&self.function, instruction.op, operands, instruction.result?);
+        let made = Known::new(&self.function, &instruction, operands, instruction.result?);
         if let Some(earlier) = self.known.iter().find(|it| it.stands_for(&self.function, &made)) {
             return Some(earlier.result);
         }

@@ -22,11 +22,18 @@ enum Operand {
 pub struct Known {
     op: Op,
     operands: Vec<Operand>,
+    /// A constant's name in a namespace means what it did when its site was first reached.
+    site: Option<usize>,
     pub result: Value,
 }
 
 impl Known {
-    pub fn new(function: &Function, op: Op, operands: impl Iterator<Item = Value>, result: Value) -> Self {
+    pub fn new(
+        function: &Function,
+        instruction: &Instruction,
+        operands: impl Iterator<Item = Value>,
+        result: Value,
+    ) -> Self {
         let operands =
             operands.map(|value| match (function.constant(value), &function.values[value].literal) {
                 (Some(&Constant::Int(number)), _) => Operand::Literal(Key::Int(number)),
@@ -34,12 +41,14 @@ impl Known {
                 (_, Some(Literal::Symbol(name))) => Operand::Symbol(name),
                 _ => Operand::Value(value),
             });
-        Self { op, operands: operands.collect(), result }
+        let site =
+            instruction.site.filter(|_| instruction.calls(&[attempt::GLOBAL_CONSTANT])).map(|it| it.number);
+        Self { op: instruction.op, operands: operands.collect(), site, result }
     }
 
     pub fn stands_for(&self, function: &Function, later: &Self) -> bool {
         let (own, wanted) = (function.ty(self.result), function.ty(later.result));
-        (self.op, &self.operands) == (later.op, &later.operands)
+        (self.op, &self.operands, self.site) == (later.op, &later.operands, later.site)
             && (own == wanted || own.is(wanted))
             && function.is_unboxed(self.result) == function.is_unboxed(later.result)
     }
@@ -66,7 +75,7 @@ pub fn reuse_results(function: &mut Function) {
                 originals.insert(result, original(instruction.operands[0]));
             } else if is_repeatable(instruction) && !handed_back.contains(&result) {
                 let operands = instruction.operands.iter().copied().map(original);
-                let made = Known::new(function, instruction.op, operands, result);
+                let made = Known::new(function, instruction, operands, result);
                 if let Some(earlier) = known.iter().find(|it| it.stands_for(function, &made)) {
                     originals.insert(result, earlier.result);
                     replacements.insert(result, earlier.result);
@@ -91,9 +100,18 @@ fn live_at_loop_heads(function: &Function) -> HashSet<Value> {
 }
 
 fn is_repeatable(instruction: &Instruction) -> bool {
-    matches!(instruction.op, Op::TryBinary(_))
-        || instruction.calls(&[helper::THIS_OBJECT, attempt::CHECK, attempt::READ])
-        || instruction.calls(&[attempt::READ_ELEMENT, attempt::PEEK_ELEMENT, attempt::READ_PROPERTY])
+    matches!(instruction.op, Op::TryBinary(_)) || is_settled(instruction) || reads_heap(instruction)
+}
+
+/// Whether no write can change what it gives for the same operands.
+pub fn is_settled(instruction: &Instruction) -> bool {
+    instruction.calls(&[helper::THIS_OBJECT, attempt::CHECK, attempt::NAMED_CLASS, attempt::SCOPE_CLASS])
+        || instruction.calls(&[attempt::CLASS_CONSTANT, attempt::GLOBAL_CONSTANT])
+}
+
+pub fn reads_heap(instruction: &Instruction) -> bool {
+    instruction.calls(&[attempt::READ, attempt::READ_ELEMENT, attempt::PEEK_ELEMENT])
+        || instruction.calls(&[attempt::READ_PROPERTY, attempt::READ_STATIC_PROPERTY])
 }
 
 fn keeps_heap(function: &Function, instruction: &Instruction) -> bool {
