@@ -15,7 +15,8 @@ public:
 
     // The row of this pair, or the empty one where it belongs.
     [[gnu::always_inline]] Row& row_of(const void* owner, const void* key) const {
-        size_t index = (uintptr_t(owner) * 33 ^ uintptr_t(key)) * 0x9e3779b97f4a7c15 >> 40;
+        // Only the owner is scrambled. It is known early, whereas a call waits for its object's class.
+        size_t index = (uintptr_t(owner) * 0x9e3779b97f4a7c15 >> 40) ^ uintptr_t(key) / alignof(zend_class_entry);
         for (;; ++index) {
             Row& row = rows[index & mask];
             if (EXPECTED(row.owner == owner && row.contents.key == key) || !row.owner) return row;

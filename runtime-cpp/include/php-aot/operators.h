@@ -88,7 +88,9 @@ Value calculate_slowly(Operator op, Value left, Value right);
 
 FAST_PATH Value calculate(Operator op, Value left, Value right) {
     Value result = on_numbers(op, left, right);
-    return EXPECTED(result.type != IS_UNDEF) ? result : calculate_slowly(op, left, right);
+    if (EXPECTED(result.type != IS_UNDEF)) return result;
+    bool has_overflowed = op <= Operator::multiply && is_surely(left, IS_LONG) && is_surely(right, IS_LONG);
+    return has_overflowed ? on_floats(op, left.lval, right.lval) : calculate_slowly(op, left, right);
 }
 
 FAST_PATH Value add(Value left, Value right) { return calculate(Operator::add, left, right); }

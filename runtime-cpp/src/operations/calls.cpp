@@ -58,6 +58,7 @@ Value call_on_vm(Frame* call) {
 }
 
 Value call_nothing(Frame* call) {
+    if (EXPECTED(ZEND_CALL_NUM_ARGS(call) == 0)) return null;
     release_arguments(call);
     return unless_thrown(null);
 }
