@@ -17,6 +17,11 @@ pub fn of<'a>(file: &File<'a>, body: BodyId) -> Option<&'a Function> {
     file.fast_versions[body].as_ref().filter(|it| it.tier.is_shortcut())
 }
 
+/// That, or else the one for its base cases.
+pub fn defined_for<'a>(file: &File<'a>, body: BodyId) -> Option<&'a Function> {
+    of(file, body).or_else(|| file.fast_versions[body].as_ref()?.base_cases.as_deref())
+}
+
 fn is_recursive(shortcut: &Function) -> bool {
     matches!(shortcut.tier, Tier::Shortcut { is_recursive: true, .. })
 }
@@ -129,6 +134,20 @@ impl Emitter<'_> {
             choices += &format!("{callee}.entry == {} ? {call} : ", function_name(file, body));
         }
         choices + "undefined"
+    }
+
+    /// Runs the base cases of the function that is being emitted, if the callee is that.
+    pub fn call_of_base_cases(&mut self, callee: Value, arguments: &[Value]) -> Option<String> {
+        let shortcut = self.function.base_cases.as_deref().filter(|it| it.takes(arguments.len()))?;
+        let prospect = self.function.prospects.get(&callee).filter(|it| it.bodies.contains(&self.body))?;
+        let (callee, arguments) = (self.name(callee), arguments.iter().map(|&it| self.code(it)).collect());
+        let call = call(self.file, self.body, shortcut, &callee, arguments);
+        Some(match prospect.is_certain {
+            true => call,
+            false => {
+                format!("{callee}.entry == {} ? {call} : undefined", function_name(self.file, self.body))
+            }
+        })
     }
 
     /// How the real function starts.

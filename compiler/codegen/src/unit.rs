@@ -21,7 +21,9 @@ pub(crate) fn function_name(file: &File, body: BodyId) -> String {
 /// With its shortcut, if it has one.
 fn emit_body(file: &File, body: BodyId, literals: &mut Literals) -> Option<Emitted> {
     let mut emitted = function::emit(file, body, file.functions[body].as_ref()?, literals);
-    emitted.definition.extend(shortcuts::of(file, body).map(|it| shortcuts::emit(file, body, it, literals)));
+    emitted
+        .definition
+        .extend(shortcuts::defined_for(file, body).map(|it| shortcuts::emit(file, body, it, literals)));
     Some(emitted)
 }
 
@@ -52,7 +54,7 @@ pub fn cpp(file: &File) -> String {
         prototypes.extend(stubs::prototype(file, body, function));
         descriptors += &format!("    {{{}}},\n", emitted.descriptor);
         definitions += &emitted.definition;
-        if let Some(shortcut) = shortcuts::of(file, body) {
+        if let Some(shortcut) = shortcuts::defined_for(file, body) {
             prototypes += &format!("{};\n", shortcuts::signature(file, body, shortcut));
             prototypes.extend(shortcuts::for_callbacks(file, body).map(|(_, definition)| definition));
         }

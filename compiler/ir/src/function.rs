@@ -125,6 +125,8 @@ pub struct Function {
     pub seen: Option<Observations>,
     pub tier: Tier,
     pub checkpoints: Vec<Checkpoint>,
+    /// In the optimistic version of a recursive function: a shortcut for its base cases, which it tries before calling itself.
+    pub base_cases: Option<Box<Function>>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -15,7 +15,8 @@ impl fmt::Display for Function {
             Tier::Shortcut { .. } => "shortcut",
         };
         writeln!(out, "{tier} {}", self.name)?;
-        Cfg::of(self).order.into_iter().try_for_each(|block| write!(out, "{}", self.block_text(block)))
+        Cfg::of(self).order.into_iter().try_for_each(|block| write!(out, "{}", self.block_text(block)))?;
+        self.base_cases.iter().try_for_each(|shortcut| write!(out, "\n{shortcut}"))
     }
 }
 

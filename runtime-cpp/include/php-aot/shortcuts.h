@@ -10,6 +10,18 @@ FAST_PATH Callee callee_of(Frame* frame) { return {frame->func, Z_PTR(frame->Thi
 // A shortcut takes its callee so, in order that the C++ compiler can leave out the parts that it does not use.
 #define PARTS_OF(callee) callee.function, callee.target, callee.flags
 
+// In place of `invoke`, when a shortcut has found the result.
+FAST_PATH Value skip_call(Frame* call, Callee callee, uint32_t count, Value result) {
+    if ((callee.flags & result_is_unwanted) && is_counted(result)) result = destroy_result(result);
+    bool has_thrown = false;
+#pragma GCC unroll 8
+    for (uint32_t index = 0; index < count; ++index) has_thrown |= !drop_inline(slot(call, index));
+    if (UNEXPECTED(has_thrown)) result = unless_thrown(result);
+    if (!(callee.flags & owns_callee)) return result;
+    prepare(call, callee, count);
+    return release_callee(call, result);
+}
+
 // A shortcut that recurses gives up where the stack ends, and leaves the error to the real function.
 FAST_PATH bool has_stack_left() {
     char here;

@@ -33,7 +33,10 @@ pub fn fast_versions(file: &Evaluator, functions: &[Option<Function>]) -> Vec<Op
     let optimistic: Vec<_> = (functions.iter().zip(&shortcuts).enumerate())
         .map(|(body, (general, shortcut))| {
             let general = general.filter(|_| shortcut.is_none())?;
-            optimistic::version(general, guesses.of_body(body), &shortcuts, file.outline.is_script)
+            let fast =
+                optimistic::version(general, guesses.of_body(body), &shortcuts, file.outline.is_script)?;
+            let base_cases = shortcut::base_cases(body, general, guesses.of_body(body)).map(Box::new);
+            Some(Function { base_cases, ..fast })
         })
         .collect();
     shortcuts.into_iter().zip(optimistic).map(|(shortcut, optimistic)| shortcut.or(optimistic)).collect()

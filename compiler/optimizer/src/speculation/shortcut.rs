@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use php_aot_ir::{
-    Cfg, Change, Function, Instruction, Op, Prospect, Shape, Terminator, Tier, Value, ValueData, attempt,
-    helper,
+    BlockData, Cfg, Change, Function, Instruction, Op, Prospect, Shape, Terminator, Tier, Value, ValueData,
+    attempt, helper,
 };
 use php_aot_semantic::Type;
 use php_aot_semantic::outline::BodyId;
@@ -16,6 +16,8 @@ use crate::{BORROW, DEAD_CODE, FOLD, INFER, Pass, SIMPLIFY, run};
 
 /// In instructions. A longer function gains little from losing its frame.
 const LONGEST: usize = 200;
+/// A call that is no base case runs these instructions twice.
+const LONGEST_BASE_CASES: usize = 100;
 
 pub fn of_file(functions: &[Option<&Function>], guesses: &Guesses) -> Vec<Option<Function>> {
     // At first each is taken to have a pure one.
@@ -72,6 +74,43 @@ fn candidate(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shor
     {
         return None;
     }
+    let mut shortcut = attempted(general, guesses, shortcuts);
+    let is_complete = can_return(&shortcut)
+        && shortcut.instructions().all(|it| is_allowed(&shortcut, it))
+        && writes_last(&shortcut);
+    let is_pure = !shortcut.instructions().any(writes);
+    shortcut.tier = Tier::Shortcut { is_pure, is_recursive: false };
+    is_complete.then_some(shortcut)
+}
+
+/// The paths on which a function that calls itself returns with no effect, loop or call. Most of its calls take one.
+pub fn base_cases(body: BodyId, general: &Function, guesses: BodyGuesses) -> Option<Function> {
+    let is_recursive = general.prospects.values().any(|prospect| prospect.bodies.contains(&body));
+    (general.takes_calls && is_recursive).then_some(())?;
+    let mut shortcut = attempted(general, guesses, &|_, _| None);
+    let cfg = Cfg::of(&shortcut);
+    let mut returns = shortcut.blocks.parallel(false);
+    for &block in cfg.order.iter().rev() {
+        let BlockData { instructions, terminator, .. } = &shortcut.blocks[block];
+        returns[block] = !cfg.is_loop_head(block)
+            && instructions.iter().all(|it| is_allowed(&shortcut, it) && !writes(it))
+            && (matches!(terminator, Terminator::Return(_))
+                || terminator.successors().iter().any(|&next| returns[next]));
+        if !returns[block] {
+            shortcut.blocks[block].instructions.clear();
+            shortcut.blocks[block].terminator = Terminator::GiveUp;
+        }
+    }
+    run(&mut shortcut, &[DEAD_CODE]);
+    (can_return(&shortcut) && shortcut.instructions().nth(LONGEST_BASE_CASES).is_none()).then_some(shortcut)
+}
+
+fn can_return(shortcut: &Function) -> bool {
+    !matches!(shortcut.blocks[Function::ENTRY].terminator, Terminator::GiveUp)
+}
+
+/// It may still have instructions that a shortcut cannot run.
+fn attempted(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shortcuts) -> Function {
     let mut shortcut =
         rewriter::rewrite(general, Tier::Shortcut { is_pure: true, is_recursive: false }, guesses, shortcuts);
     shortcut.variables.values_mut().for_each(|variable| variable.is_pinned = false);
@@ -88,12 +127,7 @@ fn candidate(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shor
             BORROW,
         ],
     );
-    let can_return = !matches!(shortcut.blocks[Function::ENTRY].terminator, Terminator::GiveUp);
-    let is_complete =
-        can_return && shortcut.instructions().all(|it| is_allowed(&shortcut, it)) && writes_last(&shortcut);
-    let is_pure = !shortcut.instructions().any(writes);
-    shortcut.tier = Tier::Shortcut { is_pure, is_recursive: false };
-    is_complete.then_some(shortcut)
+    shortcut
 }
 
 fn is_allowed(shortcut: &Function, instruction: &Instruction) -> bool {
