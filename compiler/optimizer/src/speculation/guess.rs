@@ -7,7 +7,7 @@ use php_aot_semantic::{Constant, Key, Type};
 /// Arrays that nest deeper may hold anything.
 const DEPTH: usize = 4;
 
-/// In a level, it marks arrays that may have strings for keys.
+/// In a level, it marks arrays and generators that may have other keys than integers.
 const HAS_NAMES: Type = Type::END;
 
 /// Its type, the type of its elements, that of theirs, and so on.
@@ -18,6 +18,13 @@ impl Guess {
     pub const NOTHING: Self = Self([Type::NEVER; DEPTH]);
     /// An array that has a string for a key.
     pub const NAMED: Self = Self([Type::ARRAY.or(HAS_NAMES), Type::NEVER, Type::NEVER, Type::NEVER]);
+
+    /// A generator that yields these.
+    pub fn generator(keys: Self, values: Self) -> Self {
+        let mut generator = values.contained();
+        generator.0[0] = Type::OBJECT | HAS_NAMES.when(keys.ty().may_be(Type::ANY - Type::INT));
+        generator
+    }
 
     /// With any elements.
     pub fn of(ty: Type) -> Self {
@@ -52,14 +59,14 @@ impl Guess {
         for (level, &ty) in
             self.0.iter_mut().zip(documented).filter(|(level, _)| [Type::NEVER, Type::ANY].contains(level))
         {
-            *level = ty | HAS_NAMES.when(ty.may_be(Type::ARRAY));
+            *level = ty | HAS_NAMES.when(ty.may_be(Type::ARRAY | Type::OBJECT));
         }
         self
     }
 
     /// With the same elements.
     pub fn with_type(mut self, ty: Type) -> Self {
-        self.0[0] = ty | (self.0[0] & HAS_NAMES).when(ty.may_be(Type::ARRAY));
+        self.0[0] = ty | (self.0[0] & HAS_NAMES).when(ty.may_be(Type::ARRAY | Type::OBJECT));
         self
     }
 
@@ -67,9 +74,10 @@ impl Guess {
         self.0[0] - HAS_NAMES
     }
 
-    /// An array whose elements are not known may have any keys.
+    /// What has elements that are not known may have any keys.
     pub fn key(self) -> Self {
-        let is_list = self.0[0] == Type::ARRAY && ![Type::NEVER, Type::ANY].contains(&self.element().ty());
+        let is_list = self.0[0].is(Type::ARRAY | Type::OBJECT)
+            && ![Type::NEVER, Type::ANY].contains(&self.element().ty());
         Self::of(if is_list { Type::INT } else { Type::ANY })
     }
 
@@ -81,7 +89,7 @@ impl Guess {
     }
 
     /// Of something that has such elements.
-    pub fn contained(self) -> Self {
+    fn contained(self) -> Self {
         let mut levels = self.0;
         levels.rotate_right(1);
         levels[0] = Type::NEVER;

@@ -207,6 +207,11 @@ impl<'a> Visit<'_, 'a> {
         self.flow.or_anything(self.flow.at(location))
     }
 
+    /// An early round does not know the elements yet.
+    fn keys_of(&self, container: Guess) -> Guess {
+        if self.flow.is_settled { container.key() } else { Guess::NOTHING }
+    }
+
     fn location(&self, place: Value) -> Option<Location<'a>> {
         self.flow.locations.get(&(self.body, place)).copied()
     }
@@ -313,11 +318,12 @@ impl<'a> Visit<'_, 'a> {
         let function = self.function;
         let name = || function.string(operands[1]);
         if is(&[h::YIELD_VALUE, h::YIELD_FROM]) {
-            let last = self.guess(operands[operands.len() - 1]);
-            self.flow.add(
-                (Store::Result(self.body), 0),
-                if is(&[h::YIELD_FROM]) { last.element() } else { last }.contained(),
-            );
+            let [before_last, last] = operands.last_chunk()?.map(|operand| self.guess(operand));
+            let generator = match is(&[h::YIELD_FROM]) {
+                true => Guess::generator(self.keys_of(last), last.element()),
+                false => Guess::generator(before_last, last),
+            };
+            self.flow.add((Store::Result(self.body), 0), generator);
             None
         } else if is(&[h::SET_FIELD]) {
             let model = *self.models.get(&operands[0])?;
@@ -349,8 +355,7 @@ impl<'a> Visit<'_, 'a> {
         } else if is(&[h::NEXT_VALUE]) {
             Some(self.flow.or_anything(first.element()))
         } else if is(&[h::CURRENT_KEY]) {
-            // An early round does not know the elements yet.
-            Some(if self.flow.is_settled { first.key() } else { Guess::NOTHING })
+            Some(self.keys_of(first))
         } else if is(&[h::ITERATE, h::DEREFERENCE, h::BUILTIN_ABS]) {
             Some(first)
         } else if is(&[h::BUILTIN_MIN, h::BUILTIN_MAX]) {
