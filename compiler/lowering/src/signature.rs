@@ -7,7 +7,7 @@ use php_aot_syntax::ast::{Expression, Function, Parameter, TypeHint};
 
 use crate::Lowerer;
 use crate::operand::Operand;
-use crate::path::is_variable;
+use crate::path::{is_named, is_variable};
 
 impl<'a> Lowerer<'a> {
     pub(crate) fn prologue(&mut self, function: &'a Function) {
@@ -97,6 +97,13 @@ impl<'a> Lowerer<'a> {
         function.return_type.as_ref().filter(|hint| !is_void(hint)).map(|hint| Hint::of(Some(hint)))
     }
 
+    /// Whether `$this` is sure to have the declared type.
+    fn returns_own_class(&self) -> bool {
+        let is_own = |name: &[u8]| name.eq_ignore_ascii_case(b"static") || name.eq_ignore_ascii_case(b"self");
+        let hint = self.body.function.and_then(|function| function.return_type.as_ref());
+        self.is_instance_method() && matches!(hint, Some(TypeHint::Named(name)) if is_own(&name.text))
+    }
+
     pub(crate) fn never_returns(&self) -> bool {
         self.return_hint().is_some_and(|hint| hint.possible.is_never())
     }
@@ -114,7 +121,9 @@ impl<'a> Lowerer<'a> {
         };
         if let Some(hint) = self.return_hint() {
             let bound = hint.possible | Type::REFERENCE.when(by_reference);
-            value = self.ir.value(Op::VerifyReturn(hint.accepted), &[value], bound);
+            let is_fluent = self.returns_own_class() && expression.is_some_and(|it| is_named(it, b"this"));
+            let accepted = hint.accepted | Type::OBJECT.when(is_fluent);
+            value = self.ir.value(Op::VerifyReturn(accepted), &[value], bound);
             // Zend reads a variable once to check it and once to return it, so an undefined one warns twice.
             if !by_reference
                 && hint.accepted.may_be(Type::NULL)
