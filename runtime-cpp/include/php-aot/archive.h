@@ -58,7 +58,7 @@ void forget_sites();
 
 // As `known`, in more code.
 FAST_PATH Site* known_inline(Site* site, Class key) {
-    if (__builtin_expect_with_probability(site->key == key, true, 0.8)) return site;
+    if (LIKELY(site->key == key)) return site;
     Archive::Row& row = archive.row_of(site, key);
     return row.owner ? &row.contents : nullptr;
 }

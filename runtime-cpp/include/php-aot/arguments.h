@@ -19,7 +19,7 @@ FAST_PATH bool allow_value(Callee callee, uint32_t position) {
 
 Value pass_variable_slowly(zend_function* function, uint32_t position, Slot* variable, zend_string* name);
 
-FAST_PATH Value pass_variable(Callee callee, uint32_t position, Value place, zend_string* name) {
+FAST_PATH Value pass_variable(Callee callee, uint32_t position, Value place, Name name) {
     Value stored = *place.target;
     if (EXPECTED(!takes_reference(callee, position) && stored && !is_reference(stored))) return copy(stored);
     return pass_variable_slowly(callee.function, position, place.target, name);

@@ -65,7 +65,7 @@ FAST_PATH Value own_array(Value place) {
     if (UNEXPECTED(place.type != IS_INDIRECT)) return undefined;
     Value container = *place.target;
     // Arrays in references are common, but less so.
-    if (__builtin_expect_with_probability(container.type != IS_ARRAY_EX, false, 0.8)) {
+    if (!LIKELY(container.type == IS_ARRAY_EX)) {
         if (UNEXPECTED(!is_reference(container))) return undefined;
         container = slot_at(&container.reference->val);
         if (UNEXPECTED(container.type != IS_ARRAY_EX)) return undefined;

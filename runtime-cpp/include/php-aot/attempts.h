@@ -27,8 +27,8 @@ FAST_PATH bool poll_interrupt() { return !*reinterpret_cast<volatile bool*>(&EG(
 // Variables.
 
 FAST_PATH Value read(Value stored, uint32_t expected) {
-    if (is_reference(stored)) return check(slot_at(&stored.reference->val), expected);
-    return check(stored, expected);
+    if (LIKELY(is_type(stored, expected))) return stored;
+    return EXPECTED(is_reference(stored)) ? check(slot_at(&stored.reference->val), expected) : undefined;
 }
 
 FAST_PATH Value read_place(Value place, uint32_t expected) {

@@ -18,11 +18,11 @@ FAST_PATH Value builtin_strlen(Value text, bool is_call) {
 }
 
 FAST_PATH Value builtin_count(Value list, bool is_call) {
-    return tag(list) == IS_ARRAY ? integer(list.array->nNumOfElements) : builtin_count_slowly(list, is_call, false);
+    return EXPECTED(tag(list) == IS_ARRAY) ? integer(list.array->nNumOfElements) : builtin_count_slowly(list, is_call, false);
 }
 
 FAST_PATH Value builtin_sizeof(Value list, bool is_call) {
-    return tag(list) == IS_ARRAY ? integer(list.array->nNumOfElements) : builtin_count_slowly(list, is_call, true);
+    return EXPECTED(tag(list) == IS_ARRAY) ? integer(list.array->nNumOfElements) : builtin_count_slowly(list, is_call, true);
 }
 
 Value builtin_array_key_exists(Value key, Value array, bool is_call);

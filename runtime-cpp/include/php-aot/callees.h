@@ -47,19 +47,19 @@ FAST_PATH Callee cached_callee(Site* site, void* target, uint32_t flags) {
 
 SLOW_PATH bool look_up_function(zend_string* name, bool has_fallback, Site* site);
 
-FAST_PATH Callee find_function(zend_string* name, Site* site) {
+FAST_PATH Callee find_function(Name name, Site* site) {
     return EXPECTED(site->function) || look_up_function(name, false, site) ? cached_callee(site, nullptr, 0) : Callee{};
 }
 
 // Tries the name without its namespace too.
-FAST_PATH Callee find_namespaced_function(zend_string* name, Site* site) {
+FAST_PATH Callee find_namespaced_function(Name name, Site* site) {
     return EXPECTED(site->function) || look_up_function(name, true, site) ? cached_callee(site, nullptr, 0) : Callee{};
 }
 
 SLOW_PATH bool means_global_function_slowly(zend_string* name, Site* site);
 
 // Whether no function had this namespaced name when the site was first reached.
-FAST_PATH bool means_global_function(zend_string* name, Site* site) {
+FAST_PATH bool means_global_function(Name name, Site* site) {
     return EXPECTED(site->extra) || means_global_function_slowly(name, site);
 }
 
@@ -92,12 +92,12 @@ FAST_PATH Callee find_method_of_this(Frame* frame, Value name, Site* site) {
 SLOW_PATH void look_up_own_method(Frame* frame, zend_string* name, Site* site);
 
 // For a method of the running code's class that no subclass can replace.
-FAST_PATH Callee own_method(Frame* frame, zend_string* name, Site* site) {
+FAST_PATH Callee own_method(Frame* frame, Name name, Site* site) {
     if (UNEXPECTED(!site->function)) look_up_own_method(frame, name, site);
     return cached_callee(site, Z_OBJ(frame->This), borrows_this);
 }
 
-FAST_PATH Callee own_static_method(Frame* frame, zend_string* name, Site* site) {
+FAST_PATH Callee own_static_method(Frame* frame, Name name, Site* site) {
     if (UNEXPECTED(!site->function)) look_up_own_method(frame, name, site);
     return cached_callee(site, called_class(frame), 0);
 }
@@ -107,7 +107,7 @@ Callee find_static_method_slowly(Frame* frame, Class owner, Value name, Site* si
 
 // `self::` and `parent::` forward the class that `static` means.
 FAST_PATH Callee find_static_method(Frame* frame, Class owner, Value name, Site* site, bool forwards) {
-    if (!site || site->accepted != owner) return rebuilt(find_static_method_slowly(frame, owner, name, site, forwards));
+    if (!site || !LIKELY(site->accepted == owner)) return rebuilt(find_static_method_slowly(frame, owner, name, site, forwards));
     return cached_callee(site, forwards ? called_class(frame) : owner, 0);
 }
 

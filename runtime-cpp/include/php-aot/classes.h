@@ -9,7 +9,7 @@ enum class Scope { own = ZEND_FETCH_CLASS_SELF, parent = ZEND_FETCH_CLASS_PARENT
 
 SLOW_PATH Class load_class(zend_string* name, Site* site);
 
-FAST_PATH Class named_class(zend_string* name, Site* site) {
+FAST_PATH Class named_class(Name name, Site* site) {
     return EXPECTED(site->key) ? Class(site->key) : load_class(name, site);
 }
 
@@ -38,7 +38,7 @@ Value current_class_name(Frame* frame);
 
 Value class_constant_slowly(Class owner, zend_string* name, Site* site);
 
-FAST_PATH Value class_constant(Class owner, zend_string* name, Site* site) {
+FAST_PATH Value class_constant(Class owner, Name name, Site* site) {
     return EXPECTED(site->key == owner) ? *static_cast<Slot*>(site->value) : class_constant_slowly(owner, name, site);
 }
 
@@ -47,7 +47,7 @@ Value dynamic_class_constant(Class owner, Value name);
 // With `has_fallback`, the name is tried without its namespace too.
 SLOW_PATH Value global_constant_slowly(zend_string* name, bool has_fallback, Site* site);
 
-FAST_PATH Value global_constant(zend_string* name, bool has_fallback, Site* site) {
+FAST_PATH Value global_constant(Name name, bool has_fallback, Site* site) {
     return EXPECTED(site->value) ? *static_cast<Slot*>(site->value) : global_constant_slowly(name, has_fallback, site);
 }
 
@@ -55,9 +55,9 @@ bool instance_of(Value value, Class wanted);
 bool instance_of_slowly(Class actual, zend_string* name, Site* site);
 Value instance_of_dynamic(Value value, Value name_or_object);
 
-FAST_PATH bool instance_of_named(Value value, zend_string* name, Site* site) {
+FAST_PATH bool instance_of_named(Value value, Name name, Site* site) {
     if (tag(value) != IS_OBJECT) return false;
-    return value.object->ce == site->key ? site->extra : instance_of_slowly(value.object->ce, name, site);
+    return LIKELY(value.object->ce == site->key) ? site->extra : instance_of_slowly(value.object->ce, name, site);
 }
 
 // An object whose constructor has not returned. If that throws, the destructor does not run.

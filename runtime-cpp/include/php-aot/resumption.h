@@ -33,7 +33,7 @@ FAST_PATH bool run_to_yield(zend_generator* generator, Entry native, Frame* oute
 FAST_PATH zend_generator* resume(zend_generator* generator) {
     zend_generator* inner = generator->node.parent;
     Entry native = EXPECTED(!EG(active_fiber)) ? waiting_code(generator) : nullptr;
-    if (EXPECTED(native) && !inner) {
+    if (EXPECTED(native) && LIKELY(!inner)) {
         if (run_to_yield(generator, native, EG(current_execute_data))) return generator;
         if (!generator->execute_data) return nullptr;
     } else if (native && !inner->node.parent && generator->node.ptr.root == inner && (native = waiting_code(inner))) {
@@ -45,9 +45,12 @@ FAST_PATH zend_generator* resume(zend_generator* generator) {
     return nullptr;
 }
 
+// For what `resume` has given.
 FAST_PATH Value yielded_by(zend_generator* generator, bool wants_key) {
-    if (wants_key) fetched_key = copy(peek(slot_at(&generator->key)));
-    return dereference(slot_at(&generator->value));
+    if (wants_key) fetched_key = dereference(slot_at(&generator->key));
+    Value value = dereference(slot_at(&generator->value));
+    if (!value) __builtin_unreachable();
+    return value;
 }
 
 // For when `resume` has given null.

@@ -12,7 +12,7 @@ FAST_PATH bool receive(Frame* frame, uint32_t index, uint32_t accepted, Site* si
 }
 
 FAST_PATH bool is_known_instance(Value value, Site* site) {
-    return tag(value) == IS_OBJECT && value.object->ce == site->key;
+    return EXPECTED(tag(value) == IS_OBJECT) && value.object->ce == site->key;
 }
 
 // For a type that names a class.

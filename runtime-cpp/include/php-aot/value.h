@@ -47,6 +47,9 @@ struct Slot {
 
 static_assert(sizeof(Slot) == sizeof(zval) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 
+// A literal that only a slow path needs. By value, the fast path would load it too.
+using Name = zend_string* const&;
+
 // The tag of what a `foreach` gets after the last element.
 constexpr uint32_t end_tag = 13;
 

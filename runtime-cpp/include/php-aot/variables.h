@@ -26,7 +26,7 @@ FAST_PATH Value content(Value place) { return place.type == IS_INDIRECT ? *place
 
 SLOW_PATH Value undefined_variable(zend_string* name);
 
-FAST_PATH Value read(Value stored, zend_string* name) {
+FAST_PATH Value read(Value stored, Name name) {
     return EXPECTED(stored.type != IS_UNDEF) ? referent(stored) : undefined_variable(name);
 }
 
@@ -55,6 +55,7 @@ FAST_PATH bool assign(Slot& stored, Value value) {
 }
 
 FAST_PATH bool assign_inline(Slot& stored, Value value) {
+    if (!is_counted(stored)) return stored = value, true;
     if (!is_reference(stored)) return replace_inline(stored, value);
     if (UNEXPECTED(ZEND_REF_HAS_TYPE_SOURCES(stored.reference))) return assign_through(stored.reference, value);
     return replace_inline(slot_at(&stored.reference->val), value);
@@ -97,7 +98,7 @@ FAST_PATH Value make_reference(Value place) {
 }
 
 Value result_as_reference(Value result, ReferenceUse use);
-FAST_PATH Value dereference(Value value) { return copy(referent(value)); }
+FAST_PATH Value dereference(Value value) { return is_counted(value) ? copy(referent(value)) : value; }
 
 FAST_PATH Value this_object(Frame* frame) { return value_of(Z_OBJ(frame->This)); }
 FAST_PATH Value this_or_null(Frame* frame) { return has_this(frame) ? this_object(frame) : null; }

@@ -26,6 +26,9 @@ static_assert(PHP_VERSION_ID / 100 == 802 || PHP_VERSION_ID / 100 == 804, "the r
 
 #define SLOW_PATH [[gnu::cold]]
 
+// Weaker than `EXPECTED`: the other case is common too.
+#define LIKELY(condition) __builtin_expect_with_probability(bool(condition), true, 0.8)
+
 // A cache that starts as zeros, and holds only for one of Zend's requests. A library may run several.
 #ifdef PHP_AOT_LIBRARY
 #define PER_REQUEST [[gnu::section("php_aot_caches")]]

@@ -63,7 +63,10 @@ zend_object_iterator* iterator_of(Iteration iteration) {
 Value after_resuming(zend_generator* generator, bool wants_key) {
     if (EG(exception)) return thrown;
     zend_generator* innermost = zend_generator_get_current(generator);
-    return generator->execute_data ? yielded_by(innermost, wants_key) : unless_thrown(end_of_iteration);
+    if (!generator->execute_data) return unless_thrown(end_of_iteration);
+    // One that takes over from a generator that has ended may not have yielded itself.
+    if (wants_key) fetched_key = copy(peek(slot_at(&innermost->key)));
+    return copy(peek(slot_at(&innermost->value)));
 }
 
 Iteration iterate_slowly(Value subject) {
