@@ -71,6 +71,11 @@ pub fn mask(ty: Type) -> String {
     if names.is_empty() { "0".into() } else { names.join(" | ") }
 }
 
+/// Tells the C++ compiler what a boxed value is, if that is certain.
+pub fn with_type(ty: Type, boxed: String) -> String {
+    if [Type::STRING, Type::ARRAY, Type::OBJECT].contains(&ty) { format!("as_{ty}({boxed})") } else { boxed }
+}
+
 impl Emitter<'_> {
     pub fn form(&self, value: Value) -> Form {
         Form::of(self.function, value)
@@ -135,11 +140,11 @@ impl Emitter<'_> {
 
     /// Boxed, in a way that shows the C++ compiler a type that is certain, so that it drops tests of it.
     pub fn typed(&mut self, value: Value) -> String {
-        let (ty, boxed) = (self.function.ty(value), self.boxed(value));
-        let is_certain = [Type::STRING, Type::ARRAY, Type::OBJECT].contains(&ty);
-        match is_certain && self.function.constant(value).is_none() {
-            true => format!("as_{ty}({boxed})"),
-            false => boxed,
+        let boxed = self.boxed(value);
+        if self.function.constant(value).is_some() {
+            boxed
+        } else {
+            with_type(self.function.ty(value), boxed)
         }
     }
 

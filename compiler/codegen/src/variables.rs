@@ -8,7 +8,7 @@ use php_aot_syntax::ast::BinaryOperator;
 
 use crate::emitter::Emitter;
 use crate::text::hint;
-use crate::values::Form;
+use crate::values::{Form, with_type};
 
 pub struct Slots {
     /// The variables that live in the frame, in its order.
@@ -81,7 +81,11 @@ impl Emitter<'_> {
             let contents = contents[variable];
             if !data.is_volatile && contents.may_be(Type::COUNTED) {
                 may_throw |= contents.may_be(Type::DESTRUCTIBLE);
-                let slot = self.slot(variable);
+                let mut slot = self.slot(variable);
+                // No exception comes to an optimistic version's own exit, so its parameters are still set.
+                if self.has_own_exit() && usize::from(variable) < self.function.parameter_count {
+                    slot = with_type(contents, slot);
+                }
                 self.statement(match self.file.fast_versions[self.body] {
                     _ if returned.contains(&variable) => format!("drop_returned({slot}, result);"),
                     Some(_) => format!("drop_inline({slot});"),

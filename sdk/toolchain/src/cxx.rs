@@ -22,14 +22,17 @@ const SANITIZER_FLAGS: [&str; 4] =
     ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer", "-g1"];
 
 /// Generated functions are long and full of calls, where these analyses take much time and find little. Their slow paths
-/// are rarer than GCC would take them to be, and should cost the fast ones no registers.
+/// are rarer than GCC would take them to be, and should cost the fast ones no registers. PHP code sees neither `errno`
+/// nor floating-point traps.
 const OPTIMIZING_FLAGS: &[&str] = &[
     "-O2",
     "-fno-gcse",
     "-fno-ipa-icf",
     "-fno-ipa-modref",
+    "-fno-math-errno",
     "-fno-plt",
     "-fno-schedule-insns2",
+    "-fno-trapping-math",
     "-fno-tree-pta",
     "-fno-tree-slp-vectorize",
     "-funswitch-loops",
