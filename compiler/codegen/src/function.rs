@@ -45,7 +45,7 @@ pub fn emit(file: &File, body: BodyId, general: &Function, literals: &mut Litera
     let mut declarations: Vec<_> = emitter.slot_declarations().collect();
     declarations.extend(emitter.temporaries_declaration());
     declarations.extend(emitter.call_slots.map(|count| format!("CallSpace<{count}> call{{frame}};")));
-    emitter.code.insert_str(0, &emitter.suspensions.dispatch());
+    emitter.code.insert_str(0, &emitter.suspensions.dispatch(general.has_finally));
     let definition = if parts::is_needed(&emitter.code) {
         declarations.extend(emitter.sites_declaration().into_iter().chain([SCRATCH.into()]));
         emitter.origin() + &parts::definition(&name, &declarations, &emitter.locals, &emitter.code)

@@ -36,12 +36,12 @@ impl Suspensions {
     }
 
     /// The statement that goes on where the generator left off.
-    pub fn dispatch(&self) -> String {
+    pub fn dispatch(&self, has_finally: bool) -> String {
         let cases: String = (1..=self.count).map(|it| format!("    case {it}: goto resume{it};\n")).collect();
         if cases.is_empty() {
             cases
         } else {
-            format!("    switch (resumption(frame, temporaries)) {{\n{cases}    }}\n")
+            format!("    switch (resumption(frame, temporaries, {has_finally})) {{\n{cases}    }}\n")
         }
     }
 }

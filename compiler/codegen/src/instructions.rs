@@ -51,7 +51,7 @@ impl Emitter<'_> {
                     _ => self.set(result, Form::Boxed.code(call)),
                 }
             }
-            Op::Load(_) | Op::Release | Op::Forget | Op::StartGenerator | Op::Suspend => {}
+            Op::Load(_) | Op::Release | Op::Forget | Op::StartGenerator | Op::Suspend { .. } => {}
             Op::TryBinary(_) | Op::TryCall { .. } | Op::Checkpoint(_) => {}
         }
     }
@@ -70,7 +70,7 @@ impl Emitter<'_> {
                 self.run(&format!("release({value})"), can_throw);
             }
             Op::StartGenerator => self.suspend("start_generator"),
-            Op::Suspend => self.suspend("suspend"),
+            Op::Suspend { delegates } => self.suspend(if delegates { "delegate" } else { "suspend" }),
             Op::Helper(helper) => {
                 if helper.effect == Effect::Raises {
                     self.publish_line();

@@ -35,7 +35,7 @@ impl Function {
                     .any(|(index, parameter)| parameter != Parameter::Plain && !ty(index).is(safe)),
             },
             Op::Load(_) | Op::Address(_) | Op::Define(..) | Op::Copy | Op::Forget | Op::Refine => false,
-            Op::Truthy | Op::Not | Op::IsType(_) | Op::StartGenerator | Op::Suspend => false,
+            Op::Truthy | Op::Not | Op::IsType(_) | Op::StartGenerator | Op::Suspend { .. } => false,
             Op::TryBinary(_) | Op::TryCall { .. } | Op::Checkpoint(_) => false,
         }
     }
@@ -48,7 +48,7 @@ impl Function {
                 matches!(helper.effect, Effect::Pure | Effect::Tries | Effect::ThrowsUnless(_))
             }
             Op::TryCall { is_pure } => is_pure,
-            Op::StartGenerator | Op::Suspend => false,
+            Op::StartGenerator | Op::Suspend { .. } => false,
             _ => true,
         };
         is_quiet && !self.can_throw(instruction)
@@ -90,7 +90,9 @@ impl Function {
             Op::Define(_, Change::Narrow(_) | Change::Compared(_)) => true,
             Op::Helper(helper) => helper.effect == Effect::Pure,
             Op::Forget | Op::Refine => instruction.operands.iter().all(is_plain),
-            Op::Release | Op::VerifyReturn(_) | Op::Call { .. } | Op::StartGenerator | Op::Suspend => false,
+            Op::Release | Op::VerifyReturn(_) | Op::Call { .. } | Op::StartGenerator | Op::Suspend { .. } => {
+                false
+            }
             Op::TryBinary(_) | Op::TryCall { .. } | Op::Checkpoint(_) | Op::Adapter => false,
         }
     }

@@ -89,7 +89,10 @@ pub enum Op {
     /// Makes the generator object, and goes on when that is first resumed.
     StartGenerator,
     /// Leaves a generator, and goes on when it is resumed.
-    Suspend,
+    Suspend {
+        /// It is for a `yield from`.
+        delegates: bool,
+    },
     Helper(&'static Helper),
 }
 

@@ -104,7 +104,7 @@ impl Function {
             Op::Call { target: None, .. } => "call".into(),
             Op::Adapter => "call_native".into(),
             Op::StartGenerator => "start_generator".into(),
-            Op::Suspend => "suspend".into(),
+            Op::Suspend { .. } => "suspend".into(),
             Op::Helper(helper) => helper.name(),
         };
         let result = instruction.result.map(|result| self.definition(result) + " = ").unwrap_or_default();

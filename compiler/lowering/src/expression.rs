@@ -391,7 +391,7 @@ impl<'a> Lowerer<'a> {
         };
         let number = self.add_yield(false);
         self.ir.run(helper::YIELD_VALUE, &[number, key, value]);
-        self.ir.effect(Op::Suspend, &[]);
+        self.ir.effect(Op::Suspend { delegates: false }, &[]);
         self.apply(helper::RESUMED, &[])
     }
 
@@ -401,7 +401,7 @@ impl<'a> Lowerer<'a> {
         let has_more = self.ir.call(helper::YIELD_FROM, &[number, inner]);
         self.choose_by(has_more, |this, has_more| {
             if has_more {
-                this.ir.effect(Op::Suspend, &[]);
+                this.ir.effect(Op::Suspend { delegates: true }, &[]);
             }
             this.apply(helper::RESUMED, &[])
         })

@@ -20,7 +20,11 @@ FAST_PATH bool is_between(zend_long number, zend_long least, zend_long greatest)
 
 namespace php::attempt {
 
-FAST_PATH Value check(Value value, uint32_t expected) { return EXPECTED(is_type(value, expected)) ? value : undefined; }
+FAST_PATH Value check(Value value, uint32_t expected) {
+    if (EXPECTED(is_type(value, expected & ~may_be_end))) return value;
+    return (expected & may_be_end) && value.type == end_tag ? value : undefined;
+}
+
 FAST_PATH bool assume(bool flag, bool expected) { return flag == expected; }
 FAST_PATH bool poll_interrupt() { return !*reinterpret_cast<volatile bool*>(&EG(vm_interrupt)); }
 

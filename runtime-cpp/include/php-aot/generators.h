@@ -15,19 +15,22 @@ FAST_PATH zend_generator* generator_of(Frame* frame) { return reinterpret_cast<z
 FAST_PATH Slot& resumption_slot(Slot* temporaries) { return temporaries[uint32_t(Temporary::resumption)]; }
 FAST_PATH Slot& sent_slot(Slot* temporaries) { return temporaries[uint32_t(Temporary::sent)]; }
 
-// The number that was last given to `start_generator` or `suspend`, or 0 in the call that makes the generator.
-FAST_PATH uint32_t resumption(Frame* frame, Slot* temporaries) {
+// The number that was last given to `start_generator`, `suspend` or `delegate`, or 0 in the call that makes the generator.
+FAST_PATH uint32_t resumption(Frame* frame, Slot* temporaries, bool has_finally) {
     if (UNEXPECTED(!(ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR))) return 0;
-    if (UNEXPECTED(generator_of(frame)->flags & ZEND_GENERATOR_FORCED_CLOSE)) throw_if_closing(frame);
+    if (has_finally && UNEXPECTED(generator_of(frame)->flags & ZEND_GENERATOR_FORCED_CLOSE)) throw_if_closing(frame);
     return resumption_slot(temporaries).spare;
 }
 
 Value start_generator(Frame* frame, Slot* temporaries, uint32_t number);
 
+// A generator's code gives true after a plain `yield`, and null after a `yield from` or at its end.
 FAST_PATH Value suspend(Frame*, Slot* temporaries, uint32_t number) {
     resumption_slot(temporaries).spare = number;
-    return null;
+    return boolean(true);
 }
+
+FAST_PATH Value delegate(Frame* frame, Slot* temporaries, uint32_t number) { return suspend(frame, temporaries, number), null; }
 
 Value finish_generator(Frame* frame, Value result);
 
@@ -103,10 +106,10 @@ void restore(Frame* frame, uint32_t index, Callee& callee);
 void spill(Frame* frame, uint32_t index, OpenCall call);
 void restore(Frame* frame, uint32_t index, OpenCall& call);
 
+// The slot keeps its type, since `restore` leaves nothing counted there.
 template <class Plain>
     requires(sizeof(Plain) <= sizeof(zend_long))
 void spill(Frame* frame, uint32_t index, Plain plain) {
-    slot(frame, index) = integer(0);
     __builtin_memcpy(&slot(frame, index).lval, &plain, sizeof plain);
 }
 

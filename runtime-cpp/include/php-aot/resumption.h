@@ -22,10 +22,11 @@ FAST_PATH bool run_to_yield(zend_generator* generator, Entry native, Frame* oute
     check_stack(&caller);
     EG(current_execute_data) = frame;
     generator->flags = ZEND_GENERATOR_CURRENTLY_RUNNING;
-    native(frame);
-    generator->flags &= ~ZEND_GENERATOR_CURRENTLY_RUNNING;
+    bool has_yielded = native(frame).type == IS_TRUE;
     EG(current_execute_data) = caller;
-    return EXPECTED(generator->execute_data) && EXPECTED(!generator->node.parent) && EXPECTED(Z_ISUNDEF(generator->values));
+    if (EXPECTED(has_yielded)) return generator->flags = 0, true;
+    generator->flags &= ~ZEND_GENERATOR_CURRENTLY_RUNNING;
+    return false;
 }
 
 // As `zend_generator_resume`, which it leaves all but a native generator, and one that such a generator yields from.
