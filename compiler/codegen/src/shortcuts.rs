@@ -117,7 +117,7 @@ fn call(file: &File, body: BodyId, shortcut: &Function, callee: &str, arguments:
         passed.push(Form::Boxed.code(boxed).to(form));
     }
     let call = format!("shortcut_{}({})", function_name(file, body), passed.join(", "));
-    if tests.is_empty() { call } else { format!("({} ? {call} : undefined)", tests.join(" && ")) }
+    if tests.is_empty() { call } else { format!("(EXPECTED({}) ? {call} : undefined)", tests.join(" && ")) }
 }
 
 impl Emitter<'_> {
@@ -125,13 +125,16 @@ impl Emitter<'_> {
     pub fn call_of_shortcuts(&mut self, callee: Value, arguments: &[Value]) -> String {
         let (prospect, callee, file) = (&self.function.prospects[&callee], self.name(callee), self.file);
         let mut choices = String::new();
-        for (body, shortcut) in prospect.bodies.iter().filter_map(|&body| Some((body, of(file, body)?))) {
+        let mut likely = prospect.bodies.iter().filter_map(|&body| Some((body, of(file, body)?))).peekable();
+        while let Some((body, shortcut)) = likely.next() {
             let call =
                 call(file, body, shortcut, &callee, arguments.iter().map(|&it| self.code(it)).collect());
             if prospect.is_certain {
                 return call;
             }
-            choices += &format!("{callee}.entry == {} ? {call} : ", function_name(file, body));
+            let test = format!("{callee}.entry == {}", function_name(file, body));
+            let test = if likely.peek().is_none() { format!("EXPECTED({test})") } else { test };
+            choices += &format!("{test} ? {call} : ");
         }
         choices + "undefined"
     }
@@ -145,7 +148,10 @@ impl Emitter<'_> {
         Some(match prospect.is_certain {
             true => call,
             false => {
-                format!("{callee}.entry == {} ? {call} : undefined", function_name(self.file, self.body))
+                format!(
+                    "EXPECTED({callee}.entry == {}) ? {call} : undefined",
+                    function_name(self.file, self.body)
+                )
             }
         })
     }

@@ -28,7 +28,7 @@ bool array_spread(Value array, Value source);
 
 // Whether `array_push` can add to it.
 FAST_PATH bool has_room_at_end(Value list) {
-    if (list.type != IS_ARRAY_EX || list.counted->gc.refcount != 1) return false;
+    if (!LIKELY(list.type == IS_ARRAY_EX) || UNEXPECTED(list.counted->gc.refcount != 1)) return false;
     zend_array* array = list.array;
     return EXPECTED(HT_IS_PACKED(array)) && EXPECTED(array->nNumUsed < array->nTableSize) &&
            EXPECTED(array->nNextFreeElement == array->nNumUsed);

@@ -36,14 +36,14 @@ FAST_PATH Value read(Value stored, uint32_t expected) {
 }
 
 FAST_PATH Value read_place(Value place, uint32_t expected) {
-    return place.type == IS_INDIRECT ? read(*place.target, expected) : undefined;
+    return EXPECTED(place.type == IS_INDIRECT) ? read(*place.target, expected) : undefined;
 }
 
 // A number that is stored right at an address, and then another of the same type in its place.
 FAST_PATH Value number_at(Value place, uint32_t expected) { return check(*place.target, expected); }
 FAST_PATH void store_number(Value place, Value number) { place.target->lval = number.lval; }
 
-FAST_PATH Value checked_this(Frame* frame) { return has_this(frame) ? this_object(frame) : undefined; }
+FAST_PATH Value checked_this(Frame* frame) { return EXPECTED(has_this(frame)) ? this_object(frame) : undefined; }
 
 // Whether losing it cannot run a destructor.
 FAST_PATH bool is_replaceable(Value old) { return EXPECTED(!is_counted(old)) || old.type == IS_STRING_EX; }
@@ -54,7 +54,7 @@ FAST_PATH Value place_for_store(Value place) {
     Slot* stored = place.target;
     if (is_reference(*stored) && EXPECTED(!ZEND_REF_HAS_TYPE_SOURCES(stored->reference)))
         stored = &slot_at(&stored->reference->val);
-    return is_replaceable(*stored) ? address(*stored) : undefined;
+    return EXPECTED(is_replaceable(*stored)) ? address(*stored) : undefined;
 }
 
 FAST_PATH void store(Value place, Value value) {
@@ -66,7 +66,7 @@ FAST_PATH void store(Value place, Value value) {
 // Signatures.
 
 FAST_PATH bool is_accepted(Value value, uint32_t accepted, Site* site) {
-    return is_type(value, accepted) || (tag(value) == IS_OBJECT && known(site, value.object->ce));
+    return is_type(value, accepted) || (EXPECTED(tag(value) == IS_OBJECT) && known(site, value.object->ce));
 }
 
 FAST_PATH bool receive(Frame* frame, uint32_t index, uint32_t accepted) { return is_type(slot(frame, index), accepted); }
@@ -76,7 +76,7 @@ FAST_PATH bool receive_instance(Frame* frame, uint32_t index, uint32_t accepted,
 }
 
 FAST_PATH bool receive_reference(Frame* frame, uint32_t index, uint32_t accepted) {
-    return is_reference(slot(frame, index)) &&
+    return EXPECTED(is_reference(slot(frame, index))) &&
            ((accepted & may_be_reference) || is_type(referent(slot(frame, index)), accepted));
 }
 
@@ -96,12 +96,13 @@ FAST_PATH bool compare(Comparison comparison, Value left, Value right) {
 }
 
 FAST_PATH Value builtin_intdiv(Value left, Value right) {
-    return left.type == IS_LONG && right.type == IS_LONG && right.lval > 0 ? integer(left.lval / right.lval) : undefined;
+    bool fits = EXPECTED(left.type == IS_LONG && right.type == IS_LONG && right.lval > 0);
+    return fits ? integer(left.lval / right.lval) : undefined;
 }
 
 FAST_PATH Value builtin_abs(Value number) {
     if (number.type == IS_DOUBLE) return real(__builtin_fabs(number.dval));
-    return number.lval != ZEND_LONG_MIN ? integer(__builtin_labs(number.lval)) : undefined;
+    return EXPECTED(number.lval != ZEND_LONG_MIN) ? integer(__builtin_labs(number.lval)) : undefined;
 }
 
 FAST_PATH Value builtin_substr(Value text, Value offset, Value length) {
@@ -285,13 +286,14 @@ FAST_PATH Value property_that_takes(Value place, PropertySite where, Value value
     if (UNEXPECTED(!property.stored)) return undefined;
     Slot& stored = *property.stored;
     auto takes = [&](uint32_t tags) __attribute__((always_inline)) {
-        if (is_type(value, tags)) return true;
-        return tags && tag(value) == IS_OBJECT &&
-               (EXPECTED(value.object->ce == property.accepted) ||
-                has_accepted(content(place).object, &stored, value.object->ce));
+        if (!is_surely(value, IS_OBJECT) && LIKELY(is_type(value, tags))) return true;
+        if (UNEXPECTED(!tags || tag(value) != IS_OBJECT)) return false;
+        return LIKELY(value.object->ce == property.accepted) || is_type(value, tags) ||
+               has_accepted(content(place).object, &stored, value.object->ce);
     };
     bool is_free = can_drop ? !is_reference(stored) : is_replaceable(stored);
-    bool fits = stored ? is_free && takes(property.assignable) : is_uninitialized(stored) && takes(property.initializing);
+    bool fits = stored ? EXPECTED(is_free) && takes(property.assignable)
+                       : EXPECTED(stored.spare == IS_PROP_UNINIT) && takes(property.initializing);
     return EXPECTED(fits) ? address(stored) : undefined;
 }
 
@@ -333,7 +335,7 @@ FAST_PATH Value static_property_place(Class owner, Value, Site* site, Purpose pu
 FAST_PATH Value static_property_for_store(Class owner, Value, Site* site, Value value) {
     if (!(site = known(site, owner))) return undefined;
     Slot& property = *static_cast<Slot*>(site->value);
-    return is_replaceable(property) && is_type(value, site->assignable) ? address(property) : undefined;
+    return EXPECTED(is_replaceable(property) && is_type(value, site->assignable)) ? address(property) : undefined;
 }
 
 // Classes and constants.

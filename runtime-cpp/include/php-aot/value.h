@@ -146,7 +146,7 @@ FAST_PATH bool drop_inline(Value value) {
 // For a variable whose value may be the function's result. With no other owner, that is in no cycle.
 FAST_PATH bool drop_returned(Value value, Value result) {
     if (!is_counted(value)) return true;
-    if (value.counted != result.counted || !is_counted(result) || value.counted->gc.refcount != 2)
+    if (!LIKELY(value.counted == result.counted) || UNEXPECTED(!is_counted(result)) || !LIKELY(value.counted->gc.refcount == 2))
         return drop_counted(value.counted);
     value.counted->gc.refcount = 1;
     return true;

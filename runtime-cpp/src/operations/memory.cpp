@@ -16,7 +16,7 @@ constexpr uint32_t has_no_instances = ZEND_ACC_INTERFACE | ZEND_ACC_TRAIT | ZEND
 
 bool has_plain_instances(Class wanted) {
     uint32_t flags = wanted->ce_flags & (has_no_instances | ZEND_ACC_USE_GUARDS | ZEND_ACC_CONSTANTS_UPDATED);
-    return flags == ZEND_ACC_CONSTANTS_UPDATED && !wanted->create_object && wanted->type == ZEND_USER_CLASS;
+    return EXPECTED(flags == ZEND_ACC_CONSTANTS_UPDATED && !wanted->create_object && wanted->type == ZEND_USER_CLASS);
 }
 
 // For a few properties, the count becomes a constant. An object's bin is then known before its class has been loaded.
@@ -60,10 +60,10 @@ constexpr size_t size_of_object(uint32_t property_count) {
 
 [[gnu::noinline]] void free_object(zend_object* object) {
     Class owner = object->ce;
-    bool is_plain = object->handlers == &std_object_handlers && !owner->create_object && !owner->destructor &&
-                    !object->properties && !(GC_FLAGS(object) & (IS_OBJ_WEAKLY_REFERENCED | IS_OBJ_FREE_CALLED)) &&
-                    !(owner->ce_flags & ZEND_ACC_USE_GUARDS) && !is_lazy(object);
-    if (UNEXPECTED(!is_plain)) return zend_objects_store_del(object);
+    bool is_plain = EXPECTED(object->handlers == &std_object_handlers && !owner->create_object && !owner->destructor &&
+                             !object->properties && !(GC_FLAGS(object) & (IS_OBJ_WEAKLY_REFERENCED | IS_OBJ_FREE_CALLED)) &&
+                             !(owner->ce_flags & ZEND_ACC_USE_GUARDS) && !is_lazy(object));
+    if (!is_plain) return zend_objects_store_del(object);
 
     uint32_t handle = object->handle;
     EG(objects_store).object_buckets[handle] = SET_OBJ_INVALID(object);
@@ -83,7 +83,7 @@ constexpr size_t size_of_object(uint32_t property_count) {
 }
 
 [[gnu::noinline]] void free_array(zend_array* array) {
-    bool is_plain = array->pDestructor == ZVAL_PTR_DTOR && !HT_HAS_ITERATORS(array) && HT_IS_INITIALIZED(array);
+    bool is_plain = EXPECTED(array->pDestructor == ZVAL_PTR_DTOR && !HT_HAS_ITERATORS(array) && HT_IS_INITIALIZED(array));
     if (!is_plain) return zend_array_destroy(array);
     GC_REMOVE_FROM_BUFFER(array);
     GC_TYPE_INFO(array) = GC_NULL;
@@ -149,7 +149,8 @@ Instance instantiate(Class wanted) {
     if (UNEXPECTED(!has_plain_instances(wanted))) return instantiate_slowly(wanted);
     zend_object* object = with_property_count(wanted, [&](uint32_t count) __attribute__((always_inline)) {
         auto* made = static_cast<zend_object*>(allocate(size_of_object(count)));
-        const zval* defaults = CE_DEFAULT_PROPERTIES_TABLE(wanted);
+        const zval* defaults = UNEXPECTED(wanted->ce_flags & ZEND_ACC_HAS_AST_PROPERTIES) ? CE_DEFAULT_PROPERTIES_TABLE(wanted)
+                                                                                          : wanted->default_properties_table;
 #pragma GCC unroll 4
         for (uint32_t index = 0; index < count; ++index) {
             if (UNEXPECTED(Z_REFCOUNTED(defaults[index]))) GC_ADDREF(Z_COUNTED(defaults[index]));
