@@ -23,11 +23,12 @@ impl Emitter<'_> {
         let direct =
             target.filter(|&body| self.file.functions[body].as_ref().is_some_and(|it| it.takes_calls));
         let entry = direct.map(|body| format!(", {}", function_name(self.file, body))).unwrap_or_default();
-        let invoke = if self.function.tier == Tier::Optimistic { "invoke_inline" } else { "invoke" };
+        let is_fast = self.function.tier == Tier::Optimistic;
+        let invoke = if is_fast { "invoke_inline" } else { "invoke" };
         let parts = format!("&call.frame, {callee}, {}", arguments.len());
         let mut call = format!("{invoke}({parts}{entry})");
-        if let Some(base_cases) = self.call_of_base_cases(operands[0], arguments) {
-            self.statement(format!("boxed = {base_cases};"));
+        if is_fast && let Some(leaves) = self.call_of_leaves(operands[0], arguments) {
+            self.statement(format!("boxed = {leaves};"));
             call = format!("boxed ? skip_call({parts}, boxed) : {call}");
         }
         self.set_or_unwind(result, &call);

@@ -12,6 +12,8 @@ use crate::values::{Code, Form};
 
 /// In instructions. Whether to inline a longer one is left to the C++ compiler.
 const LONGEST_INLINED: usize = 50;
+/// Testing for more than these would cost more than the call.
+const MOST_LEAVES: usize = 3;
 
 pub fn of<'a>(file: &File<'a>, body: BodyId) -> Option<&'a Function> {
     file.fast_versions[body].as_ref().filter(|it| it.tier.is_shortcut())
@@ -24,6 +26,10 @@ pub fn defined_for<'a>(file: &File<'a>, body: BodyId) -> Option<&'a Function> {
 
 fn is_recursive(shortcut: &Function) -> bool {
     matches!(shortcut.tier, Tier::Shortcut { is_recursive: true, .. })
+}
+
+fn calls_others(shortcut: &Function) -> bool {
+    shortcut.instructions().any(|it| matches!(it.op, Op::TryCall { .. }))
 }
 
 /// How each parameter is passed. A required one that has to be a number is unboxed, and its callers check it.
@@ -46,8 +52,7 @@ pub fn signature(file: &File, body: BodyId, shortcut: &Function) -> String {
     let parameters = parameter_forms(shortcut).into_iter().enumerate();
     let parameters: String =
         parameters.map(|(position, form)| format!(", {} argument{position}", form.cpp_type())).collect();
-    let is_small_leaf = shortcut.instructions().nth(LONGEST_INLINED).is_none()
-        && !shortcut.instructions().any(|it| matches!(it.op, Op::TryCall { .. }));
+    let is_small_leaf = shortcut.instructions().nth(LONGEST_INLINED).is_none() && !calls_others(shortcut);
     let attribute = if is_small_leaf || (shortcut.wants_inlining && !is_recursive(shortcut)) {
         "[[gnu::always_inline]] "
     } else {
@@ -123,37 +128,37 @@ fn call(file: &File, body: BodyId, shortcut: &Function, callee: &str, arguments:
 impl Emitter<'_> {
     /// Runs the shortcut of whichever likely function the callee is.
     pub fn call_of_shortcuts(&mut self, callee: Value, arguments: &[Value]) -> String {
+        let bodies = self.function.prospects[&callee].bodies.iter();
+        let shortcuts: Vec<_> = bodies.filter_map(|&body| Some((body, of(self.file, body)?))).collect();
+        self.choice_of(&shortcuts, callee, arguments)
+    }
+
+    /// What to try before a real call: base cases, and the shortcuts that only some of the likely functions have.
+    pub fn call_of_leaves(&mut self, callee: Value, arguments: &[Value]) -> Option<String> {
+        let bodies = self.function.prospects.get(&callee)?.bodies.iter();
+        let leaves: Vec<_> = bodies
+            .filter_map(|&body| Some((body, defined_for(self.file, body)?)))
+            .filter(|(_, shortcut)| shortcut.takes(arguments.len()) && !calls_others(shortcut))
+            .collect();
+        (1..=MOST_LEAVES).contains(&leaves.len()).then(|| self.choice_of(&leaves, callee, arguments))
+    }
+
+    fn choice_of(&mut self, shortcuts: &[(BodyId, &Function)], callee: Value, arguments: &[Value]) -> String {
         let (prospect, callee, file) = (&self.function.prospects[&callee], self.name(callee), self.file);
         let mut choices = String::new();
-        let mut likely = prospect.bodies.iter().filter_map(|&body| Some((body, of(file, body)?))).peekable();
-        while let Some((body, shortcut)) = likely.next() {
+        for (position, &(body, shortcut)) in shortcuts.iter().enumerate() {
             let call =
                 call(file, body, shortcut, &callee, arguments.iter().map(|&it| self.code(it)).collect());
             if prospect.is_certain {
                 return call;
             }
-            let test = format!("{callee}.entry == {}", function_name(file, body));
-            let test = if likely.peek().is_none() { format!("EXPECTED({test})") } else { test };
-            choices += &format!("{test} ? {call} : ");
+            let (test, is_last_hope) = (
+                format!("{callee}.entry == {}", function_name(file, body)),
+                position + 1 == prospect.bodies.len(),
+            );
+            choices += &format!("{}({test}) ? {call} : ", if is_last_hope { "EXPECTED" } else { "" });
         }
         choices + "undefined"
-    }
-
-    /// Runs the base cases of the function that is being emitted, if the callee is that.
-    pub fn call_of_base_cases(&mut self, callee: Value, arguments: &[Value]) -> Option<String> {
-        let shortcut = self.function.base_cases.as_deref().filter(|it| it.takes(arguments.len()))?;
-        let prospect = self.function.prospects.get(&callee).filter(|it| it.bodies.contains(&self.body))?;
-        let (callee, arguments) = (self.name(callee), arguments.iter().map(|&it| self.code(it)).collect());
-        let call = call(self.file, self.body, shortcut, &callee, arguments);
-        Some(match prospect.is_certain {
-            true => call,
-            false => {
-                format!(
-                    "EXPECTED({callee}.entry == {}) ? {call} : undefined",
-                    function_name(self.file, self.body)
-                )
-            }
-        })
     }
 
     /// How the real function starts.

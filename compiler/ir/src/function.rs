@@ -125,7 +125,7 @@ pub struct Function {
     pub seen: Option<Observations>,
     pub tier: Tier,
     pub checkpoints: Vec<Checkpoint>,
-    /// In the optimistic version of a recursive function: a shortcut for its base cases, which it tries before calling itself.
+    /// In the optimistic version of a recursive function: a shortcut for its base cases, which callers try first.
     pub base_cases: Option<Box<Function>>,
 }
 

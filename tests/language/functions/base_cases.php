@@ -78,6 +78,31 @@ class Curious extends Walker
     }
 }
 
+class Leaf
+{
+    public function __construct(public $value)
+    {
+    }
+
+    public function total($scale)
+    {
+        return $this->value * $scale;
+    }
+}
+
+class Fork
+{
+    public function __construct(public $left, public $right)
+    {
+    }
+
+    public function total($scale)
+    {
+        echo '.';
+        return $this->left->total($scale) + (clone $this->right)->total($scale);
+    }
+}
+
 for ($round = 0; $round < 3; $round++) {
     echo descend(2, null, null)->name, "\n";
     try {
@@ -92,6 +117,10 @@ for ($round = 0; $round < 3; $round++) {
         } catch (TypeError $error) {
             echo $error->getMessage(), ' on line ', $error->getLine(), "\n";
         }
+    }
+
+    foreach ([2, 0.5, '3 apples', PHP_INT_MAX] as $value) {
+        var_dump((new Fork(new Fork(new Leaf(1), new Leaf($value)), new Leaf(4)))->total(2));
     }
 
     $steps = 0;
