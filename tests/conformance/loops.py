@@ -9,8 +9,8 @@ WORDS = {
     "table": ("$a", "$a", "$b", "$this->table", "$other->table", "self::$shared", "Tables::$shared"),
     "row": ("0", "$i", "$i", "$i + 1", "$at", "$j"),
     "column": ("0", "$j", "$j", "$j + 1", "$i"),
-    "place": (*["<table>[<row>][<column>]"] * 4, "$flat[<column>]", "$this->count", "$other->count", "<scalar>", "<scalar>"),
-    "scalar": ("$cell", "$sum", "static::$total"),
+    "place": (*["<table>[<row>][<column>]"] * 4, "$flat[<column>]", *["<scalar>"] * 4),
+    "scalar": ("$this->count", "$other->count", "$cell", "$sum", "static::$total"),
     "number": (*["<place>"] * 4, "$j", "<constant>", "(<table>[<row>][<column>] ?? 0)", "count(<table>[<row>])"),
     "constant": ("3", "STEP", "self::ROW[$j]"),
     "statement": (
