@@ -45,10 +45,10 @@ Slot* element_for_writing(Value place, Value key_value) {
     return array ? key.find(array) : nullptr;
 }
 
-// Null where emptying it could run a destructor.
+// Null where emptying it could run a destructor, or take away an array that a loop has read once.
 [[gnu::noinline]] Slot* emptied_element(Value place, Value key) {
     Slot* element = element_for_writing(place, key);
-    if (!element || !attempt::is_replaceable(*element)) return nullptr;
+    if (!element || tag(*element) > IS_STRING) return nullptr;
     attempt::store(address(*element), null);
     return element;
 }

@@ -41,6 +41,32 @@ fn training_compiles_generated_code_and_a_stale_profile_changes_no_result() {
 }
 
 #[test]
+fn a_trained_loop_notices_that_its_constant_array_is_replaced() {
+    let program = r#"<?php
+        class Table {
+            static $shared;
+            public $own;
+            static function of_class($at) {
+                for ($sum = $i = 0; $i < 4; $i++) { $sum += Table::$shared[$i]; if ($i == $at) Table::$shared = 0; }
+                return $sum;
+            }
+            function of_object($at) {
+                for ($sum = $i = 0; $i < 4; $i++) { $sum += $this->own[$i]; if ($i == $at) $this->own = 0; }
+                return $sum;
+            }
+        }
+        for ($table = new Table(), $round = 0; $round < 50; $round++) {
+            Table::$shared = $table->own = [1, 2, 3, 4];
+            $sums = @Table::of_class((int) $argv[1]) . ' ' . @$table->of_object((int) $argv[1]);
+        }
+        echo $sums;
+    "#;
+    let folder = Folder::with(&[("a.php", program)]);
+    folder.tool("build a.php --release --train -o program -- 3").succeeds();
+    assert_eq!(run(&folder, "1").0, "3 3");
+}
+
+#[test]
 fn a_profile_that_cannot_be_read_names_the_way_out() {
     let folder = Folder::with(&[("a.php", "<?php"), ("a.profile", "<<<<<<< HEAD")]);
     folder.tool("build a.php --release").fails_with(&["a.profile is damaged", "--train"]);

@@ -1,6 +1,7 @@
 //! Moves out of an innermost loop the attempts that would give the same each time round, such as the row of `$m[$i][$j]`.
 //!
-//! The loop may store into elements and properties, since an attempt's store never replaces an array or an object.
+//! The loop may store into elements and properties, since an attempt's store never replaces an object, nor any array but
+//! a constant one in a property.
 //! But a write copies an array that is shared, so each array that it writes into has to be its own from the start.
 //! Where a list has its elements is found once too, so a write that would move them gives up.
 //! The general version hands back before the moved code, and runs a round itself whenever that gives up.
@@ -47,6 +48,10 @@ fn with_preheader(original: &Function, head: Block) -> Option<Function> {
         sources,
         on_entry: HashMap::new(),
         has_stores,
+        assigned_properties: instructions()
+            .filter(|it| it.calls(&[attempt::PROPERTY_FOR_STORE, attempt::STATIC_PROPERTY_FOR_STORE]))
+            .filter_map(|it| original.string(it.operands[1]))
+            .collect(),
         is_certain: true,
         hoisted: Vec::new(),
         known: Vec::new(),
@@ -147,6 +152,7 @@ struct Hoister<'a> {
     /// The addresses of the variables whose arrays it writes into. Reading those needs no second view.
     written: HashMap<Variable, Value>,
     has_stores: bool,
+    assigned_properties: HashSet<&'a [u8]>,
     is_certain: bool,
     hoisted: Vec<Instruction>,
     known: Vec<Known>,
@@ -308,9 +314,18 @@ impl Hoister<'_> {
         match instruction.op {
             Op::TryBinary(_) => true,
             Op::Binary(_) => instruction.operands.iter().all(|&it| self.function.is_unboxed(it)),
+            _ if self.reads_assigned_property(instruction) => false,
             _ if reads_heap(instruction) => !self.has_stores || ty.is(Type::ARRAY) || ty.is(Type::OBJECT),
             _ => finds_place(instruction) || is_settled(instruction),
         }
+    }
+
+    fn reads_assigned_property(&self, instruction: &Instruction) -> bool {
+        instruction.calls(&[attempt::READ_PROPERTY, attempt::READ_STATIC_PROPERTY])
+            && self
+                .function
+                .string(instruction.operands[1])
+                .is_some_and(|name| self.assigned_properties.contains(name))
     }
 
     fn add(&mut self, instruction: Instruction) -> Option<Value> {
