@@ -39,6 +39,13 @@ Slot* element_for_writing(Value place, Value key_value) {
     return reinterpret_cast<Slot*>(zend_hash_next_index_insert(array, &EG(uninitialized_zval)));
 }
 
+// The same where null becomes an array. A typed property has been asked whether it may.
+[[gnu::always_inline]] inline Slot* element_to_assign(Value place, Value key) {
+    if (place.type == IS_INDIRECT && UNEXPECTED(place.target->type <= IS_NULL) && is_type(key, may_be_int | may_be_string | may_be_undefined))
+        *place.target = new_array(0, !key);
+    return element_for_writing(place, key);
+}
+
 [[gnu::always_inline]] inline Slot* existing_element_for_writing(Value place, Value key_value) {
     Key key(key_value);
     zend_array* array = key.is_plain ? writable_array(place) : nullptr;
@@ -174,7 +181,7 @@ bool autovivify(Value place) {
 }
 
 Value element_place_slowly(Value place, Value key, Mode mode, Purpose purpose) {
-    Slot* element = mode == Mode::write ? element_for_writing(place, key) : existing_element_for_writing(place, key);
+    Slot* element = mode == Mode::write ? element_to_assign(place, key) : existing_element_for_writing(place, key);
     if (element) return address(*element);
     if (mode == Mode::unset && !content(place)) return null;
     Step step(fetch_opcode(ZEND_FETCH_DIM_R, mode), uint32_t(purpose));
@@ -187,7 +194,7 @@ Value assign_element_slowly(Value place, Value key, Value value, bool is_wanted)
         release(value);
         return byte_as_string(*byte);
     }
-    Slot* element = element_for_writing(place, key);
+    Slot* element = element_to_assign(place, key);
     if (element && is_reference(*element))
         element = ZEND_REF_HAS_TYPE_SOURCES(element->reference) ? nullptr : &slot_at(&element->reference->val);
     if (!element) return assign_on_vm(place, key, value, is_wanted);

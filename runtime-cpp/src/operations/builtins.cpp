@@ -1,11 +1,13 @@
 #include <php-aot/builtins.h>
 #include <php-aot/calls.h>
+#include <zend_interfaces.h>
 
 #include <sys/time.h>
 
 #include <initializer_list>
 
 #include "../engine/step.h"
+#include "invocation.h"
 #include "keys.h"
 
 namespace php {
@@ -45,6 +47,11 @@ Value builtin_strlen_slowly(Value text, bool is_call) {
 
 Value builtin_count_slowly(Value list, bool is_call, bool is_sizeof) {
     if (is_call) return builtin_call(is_sizeof ? "sizeof" : "count", list);
+    if (tag(list) == IS_OBJECT && zend_class_implements_interface(list.object->ce, zend_ce_countable)) {
+        auto* method = static_cast<zend_function*>(zend_hash_str_find_ptr(&list.object->ce->function_table, ZEND_STRL("count")));
+        bool gives_integer = (method->common.fn_flags & ZEND_ACC_HAS_RETURN_TYPE) && ZEND_TYPE_FULL_MASK(method->common.arg_info[-1].type) == MAY_BE_LONG;
+        if (gives_integer && can_call_directly(list.object, method)) return call_directly(list.object, method);
+    }
     return Step(ZEND_COUNT, is_sizeof).borrow(Step::first, list).value();
 }
 

@@ -5,13 +5,15 @@
 #include "../engine/class_cache.h"
 #include "../engine/step.h"
 #include "../engine/versions.h"
-#include "builtin_entries.h"
+#include "builtins/entries.h"
+#include "invocation.h"
+#include "keys.h"
 
 namespace php {
 namespace {
 
 // Null for what only the VM can call, or refuse.
-PER_REQUEST ClassCache<zend_function*> methods;
+PER_REQUEST ClassCache<zend_function*> methods, public_methods;
 
 // Runs an instruction that pushes a call, and takes that off the VM's stack again.
 Callee pushed_by(Step& step) {
@@ -61,19 +63,42 @@ Entry best_entry(zend_function* function) {
     return function->type == ZEND_INTERNAL_FUNCTION ? entry_of_builtin(function) : entry_of(function);
 }
 
-// Null unless the name means the same instance method to all code.
-zend_function* public_method(Value object, Value name) {
-    if (tag(object) != IS_OBJECT || tag(name) != IS_STRING || object.object->handlers->get_method != zend_std_get_method)
-        return nullptr;
-    HashTable* table = &object.object->ce->function_table;
-    // A computed name is often in lower case already, and has its hash.
-    void* found = zend_hash_find_ptr(table, name.string);
-    auto* method = static_cast<zend_function*>(found ? found : zend_hash_find_ptr_lc(table, name.string));
+zend_function* look_up_public_method(Class owner, zend_string* name) {
+    auto* method = static_cast<zend_function*>(zend_hash_find_ptr_lc(&owner->function_table, name));
     constexpr uint32_t telling = ZEND_ACC_PUBLIC | ZEND_ACC_STATIC | ZEND_ACC_CHANGED | ZEND_ACC_ABSTRACT;
     return method && (method->common.fn_flags & telling) == ZEND_ACC_PUBLIC ? method : nullptr;
 }
 
+// Null unless the name means the same instance method to all code.
+zend_function* public_method(Value object, Value name) {
+    if (tag(object) != IS_OBJECT || tag(name) != IS_STRING || object.object->handlers->get_method != zend_std_get_method)
+        return nullptr;
+    auto look_up = [&] { return look_up_public_method(object.object->ce, name.string); };
+    return is_counted(name) ? look_up() : public_methods.get(object.object->ce, name.string, look_up);
+}
+
+struct Method {
+    zend_function* function;
+    Value object;
+};
+
+// Its function is null unless it is an object with `__invoke`, or a pair of an object and a public method's name.
+Method method_in(Value callable) {
+    if (tag(callable) == IS_OBJECT) {
+        bool is_plain = callable.object->handlers == &std_object_handlers;
+        return {is_plain ? public_method(callable, literal(ZSTR_KNOWN(ZEND_STR_MAGIC_INVOKE))) : nullptr, callable};
+    }
+    Slot *object = packed_element(callable, integer(0)), *name = packed_element(callable, integer(1));
+    if (!object || !name || callable.array->nNumOfElements != 2) return {};
+    return {public_method(*object, interned_if_known(*name)), *object};
+}
+
+Callee dynamic_callee(Method method) {
+    return {method.function, copy(method.object).object, owns_this | ZEND_CALL_DYNAMIC, entry_of(method.function)};
+}
+
 [[gnu::noinline]] Callee learn_method(Value object, Value name, Site* site, uint32_t flags) {
+    name = interned_if_known(name);
     if (tag(object) != IS_OBJECT || name.type != IS_INTERNED_STRING_EX) {
         zend_function* method = public_method(object, name);
         return method ? Callee{method, object.object, flags, entry_of(method)} : find_method_on_vm(object, name, flags);
@@ -175,17 +200,17 @@ Callee find_parent_hook(zend_string* property, bool sets) {
 }
 
 Callee find_callable_slowly(Value callable) {
-    Slot *object = packed_element(callable, integer(0)), *name = packed_element(callable, integer(1));
-    bool is_pair = object && name && callable.array->nNumOfElements == 2;
-    if (zend_function* method = is_pair ? public_method(*object, *name) : nullptr)
-        return {method, copy(*object).object, owns_this | ZEND_CALL_DYNAMIC, entry_of(method)};
+    if (Method method = method_in(callable); method.function) return dynamic_callee(method);
     return pushed_by(Step(ZEND_INIT_DYNAMIC_CALL).borrow(Step::second, callable));
 }
 
 Callee find_callback(zend_string* caller, Value callable) {
     if (is_closure(callable)) return find_callable(callable);
+    if (Method method = method_in(callable); method.function) return dynamic_callee(method);
     return pushed_by(Step(ZEND_INIT_USER_CALL).constant(Step::first, caller).borrow(Step::second, callable));
 }
+
+bool is_plainly_callable(Value value) { return is_closure(value) || method_in(value).function; }
 
 Value callee_as_closure(Callee callee) {
     Step step(ZEND_CALLABLE_CONVERT);

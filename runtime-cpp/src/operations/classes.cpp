@@ -100,11 +100,4 @@ void discard(Instance instance) {
     OBJ_RELEASE(instance.object);
 }
 
-Value clone_object(Value object) {
-    zend_object_clone_obj_t make = tag(object) == IS_OBJECT ? object.object->handlers->clone_obj : nullptr;
-    const zend_function* hook = make ? object.object->ce->clone : nullptr;
-    if (make && (!hook || (hook->common.fn_flags & ZEND_ACC_PUBLIC))) return unless_thrown(value_of(make(object.object)));
-    return Step(ZEND_CLONE).borrow(Step::first, object).value();
-}
-
 }  // namespace php

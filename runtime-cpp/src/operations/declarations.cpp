@@ -3,6 +3,7 @@
 
 #include "../engine/binding.h"
 #include "../engine/step.h"
+#include "objects.h"
 
 namespace php {
 
@@ -20,14 +21,16 @@ Value make_closure(Frame* frame, uint32_t site) {
     zend_op_array& maker = frame->func->op_array;
     zend_op_array* function = maker.dynamic_func_defs[declaration_at(maker, site)->op2.num];
     bool binds_this = has_this(frame) && !((function->fn_flags | maker.fn_flags) & ZEND_ACC_STATIC);
-    Value closure = undefined;
+    Value closure = closure_as_before(*function, maker.scope, called_class(frame), binds_this ? this_object(frame) : undefined);
+    if (EXPECTED(bool(closure))) return closure;
     zend_create_closure(zval_at(closure), reinterpret_cast<zend_function*>(function), maker.scope, called_class(frame),
                         binds_this ? &frame->This : nullptr);
+    closure_handlers = closure.object->handlers;
     return closure;
 }
 
 void capture(Value closure, uint32_t index, Value value) {
-    const zend_op_array& function = zend_get_closure_method_def(closure.object)->op_array;
+    const zend_op_array& function = reinterpret_cast<Closure*>(closure.object)->function.op_array;
     slot_at(&static_cast<HashTable*>(ZEND_MAP_PTR_GET(function.static_variables_ptr))->arData[index].val) = value;
 }
 

@@ -3,9 +3,15 @@
 
 #include <php-aot/arrays.h>
 
+#include <utility>
+
 #include "text.h"
 
 namespace php {
+
+// These give an array that has no table yet one of either kind.
+void start_list(zend_array* array);
+void start_map(zend_array* array);
 
 // A key that is an integer or a string. Any other takes the VM, since it may warn.
 struct Key {
@@ -32,6 +38,8 @@ struct Key {
 
     // It has to be missing.
     [[gnu::always_inline]] Slot& add(zend_array* array, Value value) const {
+        if (UNEXPECTED(!HT_IS_INITIALIZED(array))) name || number >= array->nTableSize ? start_map(array) : start_list(array);
+        if (!HT_IS_PACKED(array) && EXPECTED(array->nNumUsed < array->nTableSize)) return add_to_map(array, value);
         if (name || !HT_IS_PACKED(array) || number < array->nNumUsed || number >= array->nTableSize) {
             zval* added = zval_at(value);
             return slot_at(name ? zend_hash_add_new(array, name, added) : zend_hash_index_add_new(array, number, added));
@@ -42,6 +50,22 @@ struct Key {
     }
 
 private:
+    [[gnu::always_inline]] Slot& add_to_map(zend_array* array, Value value) const {
+        Bucket& bucket = array->arData[array->nNumUsed];
+        bucket.key = name;
+        bucket.h = name ? hash_of(name) : number;
+        slot_at(&bucket.val) = value;
+        Z_NEXT(bucket.val) = std::exchange(HT_HASH(array, uint32_t(bucket.h) | array->nTableMask), HT_IDX_TO_HASH(array->nNumUsed));
+        ++array->nNumUsed, ++array->nNumOfElements;
+        if (!name) {
+            if (zend_long(number) >= array->nNextFreeElement) array->nNextFreeElement = number + (number != ZEND_LONG_MAX);
+        } else if (!ZSTR_IS_INTERNED(name)) {
+            GC_ADDREF(name);
+            HT_FLAGS(array) &= ~HASH_FLAG_STATIC_KEYS;
+        }
+        return slot_at(&bucket.val);
+    }
+
     // Zend's own lookups are the same, but a call into its library costs as much as they do.
     template <class Matches>
     [[gnu::always_inline]] static Slot* search(const zend_array* array, zend_ulong hash, Matches matches) {
@@ -66,5 +90,18 @@ private:
                                                                                : nullptr;
     }
 };
+
+// The interned string with this text, if a file has one. Caches can go by its address. Any other value stays as it is.
+inline Value interned_if_known(Value name) {
+    Slot* found = name.type == IS_STRING_EX ? Key(name.string, 0).find(&CG(interned_strings)) : nullptr;
+    return found ? literal(found->string) : name;
+}
+
+// For a list with no gaps that nothing shares. It may have no table yet.
+inline void push_growing(Value list, Value value) {
+    if (UNEXPECTED(!HT_IS_PACKED(list.array))) start_list(list.array);
+    if (UNEXPECTED(list.array->nNumUsed == list.array->nTableSize)) zend_hash_packed_grow(list.array);
+    array_push(list, value);
+}
 
 }  // namespace php

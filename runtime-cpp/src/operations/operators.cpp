@@ -1,29 +1,15 @@
 #include <php-aot/operators.h>
 
 #include "../engine/step.h"
+#include "invocation.h"
 #include "text.h"
 
 namespace php {
 namespace {
 
-// `added` may be all of `left`.
-[[gnu::always_inline]] inline Value append(Value left, Text added) {
-    size_t length = ZSTR_LEN(left.string), total = length + added.size();
-    if (!is_counted(left) || GC_REFCOUNT(left.string) > 1 || added.data() == ZSTR_VAL(left.string)) {
-        Value joined = blank_string(total);
-        put(put(ZSTR_VAL(joined.string), text_of(left)), added);
-        release(left);
-        return joined;
-    }
-    auto* joined = static_cast<zend_string*>(enlarge(left.string, _ZSTR_STRUCT_SIZE(length), size_of_string(total)));
-    ZSTR_LEN(joined) = total;
-    zend_string_forget_hash_val(joined);
-    *put(ZSTR_VAL(joined) + length, added) = '\0';
-    return {{.string = joined}, IS_STRING_EX};
-}
-
 [[gnu::noinline]] Value concat_others(Value left, Value right) {
     if (tag(left) == IS_STRING && right.type == IS_LONG) return append(left, Digits().of(right.lval));
+    if (left.type == IS_LONG && tag(right) == IS_STRING) return concat(to_string(left), right);
     Value result = undefined;
     concat_function(zval_at(result), zval_at(left), zval_at(right));
     release(left);
@@ -36,7 +22,7 @@ Value calculate_slowly(Operator op, Value left, Value right) {
     Value result = on_any_numbers(op, left, right);
     // Bitwise operators work on the bytes of two strings.
     bool takes_bytes = op == Operator::bit_and || op == Operator::bit_or || op == Operator::bit_xor;
-    if (!result && !takes_bytes) result = on_any_numbers(op, read_digits(left), read_digits(right));
+    if (!result && !takes_bytes) result = on_any_numbers(op, read_number(left), read_number(right));
     if (result) return result;
     bool has_overflowed = left.type == IS_LONG && right.type == IS_LONG && op <= Operator::multiply;
     if (has_overflowed) return on_floats(op, left.lval, right.lval);
@@ -70,7 +56,7 @@ Value compare_slowly(Comparison comparison, Value left, Value right) {
         if (*first.data() > '9' || *second.data() > '9' || first.empty() || second.empty())
             return boolean(holds(comparison, first, second));
     }
-    Value first = read_digits(left), second = read_digits(right);
+    Value first = read_number(left), second = read_number(right);
     if (first.type == IS_LONG && second.type == IS_LONG) return boolean(holds(comparison, first.lval, second.lval));
     return unless_thrown(boolean(holds(comparison, zend_compare(zval_at(left), zval_at(right)), 0)));
 }
@@ -79,6 +65,8 @@ Value order_slowly(Value left, Value right) { return unless_thrown(integer(zend_
 
 bool identical_slowly(Value left, Value right) {
     if (tag(left) == IS_STRING) return left.string == right.string || are_same_text(left.string, right.string);
+    if (tag(left) == IS_ARRAY && (left.array->nNumOfElements == 0 || right.array->nNumOfElements == 0))
+        return left.array->nNumOfElements == right.array->nNumOfElements;
     return tag(left) == IS_OBJECT ? left.object == right.object : zend_is_identical(zval_at(left), zval_at(right));
 }
 
@@ -89,7 +77,7 @@ bool truthy_slowly(Value value) {
 }
 
 Value to_int_slowly(Value value) {
-    Value number = read_digits(value);
+    Value number = read_number(value);
     return number.type == IS_LONG ? number : unless_thrown(integer(zval_get_long(zval_at(value))));
 }
 
@@ -97,6 +85,8 @@ Value to_float_slowly(Value value) { return unless_thrown(real(zval_get_double(z
 
 Value to_string(Value value) {
     if (value.type == IS_LONG) return new_string(Digits().of(value.lval));
+    if (tag(value) == IS_OBJECT && can_call_directly(value.object, value.object->ce->__tostring))
+        return call_directly(value.object, value.object->ce->__tostring);
     return tag(value) == IS_STRING ? copy(value) : unless_thrown(value_of(zval_get_string_func(zval_at(value))));
 }
 

@@ -4,6 +4,7 @@
 #include <php-aot/archive.h>
 #include "../engine/class_cache.h"
 #include "../engine/step.h"
+#include "keys.h"
 #include "property_types.h"
 
 namespace php {
@@ -49,6 +50,7 @@ struct Property {
 };
 
 [[gnu::noinline]] Property learn(Value object, Value name, Site* site) {
+    name = interned_if_known(name);
     if (tag(object) != IS_OBJECT || name.type != IS_INTERNED_STRING_EX) return {};
     Site& facts = declarations.get(object.object->ce, name.string, [&] { return look_up(object.object, name.string); });
     if (!facts.offset) return {};
@@ -126,6 +128,9 @@ Value object_at(Value place) { return referent(content(place)); }
 [[gnu::noinline]] Value assign_with_checks(Value place, Value name, PropertySite site, Value value, bool is_wanted) {
     Value object = object_at(place);
     Property property = find(object, name, site);
+    if (property.stored && is_reference(*property.stored) && !is_wanted &&
+        accepts(property.facts, property.facts->assignable, value))
+        return assign_through(property.stored->reference, value) ? null : thrown;
     if (property.stored && tag(value) == IS_OBJECT && !accepts_at(object.object, property, value)) {
         learn_class(object.object, property.stored, value);
         // The archive may have moved.

@@ -7,6 +7,7 @@
 #include <php-aot/archive.h>
 #include "../engine/binding.h"
 #include "../engine/step.h"
+#include "invocation.h"
 
 namespace php {
 namespace {
@@ -43,6 +44,13 @@ bool accepts_object(const zend_type& type, Value object, Site* site) {
     return tag(value) == IS_OBJECT && (site->key == value.object->ce || recall_and_adapt(site, value.object->ce));
 }
 
+// What a type makes of a value that none of its tags and classes accept, where that cannot warn. Otherwise undefined.
+Value admitted(const zend_type& type, Value value) {
+    uint32_t mask = ZEND_TYPE_FULL_MASK(type);
+    if (value.type == IS_LONG && (mask & (MAY_BE_LONG | MAY_BE_DOUBLE)) == MAY_BE_DOUBLE) return real(value.lval);
+    return (mask & MAY_BE_CALLABLE) && is_plainly_callable(value) ? value : undefined;
+}
+
 bool run_receiving_instruction(Frame* frame, uint32_t index) {
     frame->run_time_cache = run_time_cache(frame->func->op_array);
     return run_in_frame(frame, frame->func->op_array.opcodes + index);
@@ -52,6 +60,7 @@ bool run_receiving_instruction(Frame* frame, uint32_t index) {
     Value argument = slot(frame, index);
     const zend_type& type = frame->func->op_array.arg_info[index].type;
     if (tag(argument) == IS_OBJECT && accepts_object(type, argument, site)) return true;
+    if (Value passed = admitted(type, argument)) return slot(frame, index) = passed, true;
     if (is_reference(argument) && ZEND_TYPE_CONTAINS_CODE(type, tag(referent(argument)))) return true;
     // The instruction for one default goes on to those after it.
     if (argument && index >= ZEND_CALL_NUM_ARGS(frame)) return true;
@@ -61,6 +70,7 @@ bool run_receiving_instruction(Frame* frame, uint32_t index) {
 [[gnu::noinline]] Value check_result(Value result, Site* site) {
     const zend_type& type = EG(current_execute_data)->func->op_array.arg_info[-1].type;
     if (tag(result) == IS_OBJECT && accepts_object(type, result, site)) return result;
+    if (Value returned = admitted(type, result)) return returned;
     Step step(ZEND_VERIFY_RETURN_TYPE);
     step.consume_result(Step::first, result).cache(CACHE_FOR(type)).run();
     return unless_thrown(step.operand(Step::first));

@@ -100,15 +100,62 @@ inline Value part_of(Value whole, Text part) {
     return part.size() == ZSTR_LEN(whole.string) ? copy(whole) : new_string(part);
 }
 
-// The integer that a string of up to 18 digits stands for. Any other value stays as it is.
-inline Value read_digits(Value value) {
-    if (tag(value) != IS_STRING || ZSTR_LEN(value.string) - 1 >= 18) return value;
-    zend_long number = 0;
-    for (char digit : text_of(value)) {
-        if (digit < '0' || digit > '9') return value;
-        number = 10 * number + (digit - '0');
+// Consumes `left`, and extends it if nothing else owns it. `added` may be all of it.
+[[gnu::always_inline]] inline Value append(Value left, Text added) {
+    size_t length = ZSTR_LEN(left.string), total = length + added.size();
+    if (!is_counted(left) || GC_REFCOUNT(left.string) > 1 || added.data() == ZSTR_VAL(left.string)) {
+        Value joined = blank_string(total);
+        put(put(ZSTR_VAL(joined.string), text_of(left)), added);
+        release(left);
+        return joined;
     }
-    return integer(number);
+    auto* joined = static_cast<zend_string*>(enlarge(left.string, _ZSTR_STRUCT_SIZE(length), size_of_string(total)));
+    ZSTR_LEN(joined) = total;
+    zend_string_forget_hash_val(joined);
+    *put(ZSTR_VAL(joined) + length, added) = '\0';
+    return {{.string = joined}, IS_STRING_EX};
+}
+
+inline bool is_ascii(Text text) {
+    uint64_t bits = 0, word;
+    for (; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+        memcpy(&word, text.data(), sizeof word);
+        if (word & 0x8080808080808080) return false;
+    }
+    for (char byte : text) bits |= uint8_t(byte);
+    return bits < 0x80;
+}
+
+inline bool is_name_of_utf8(Text encoding) { return encoding == "UTF-8" || encoding == "utf-8"; }
+
+constexpr bool is_digit(uint8_t byte) { return byte >= '0' && byte <= '9'; }
+
+// A float holds each of these exactly.
+inline constexpr double powers_of_ten[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
+// The number that a short string of digits stands for, which may have a minus and a point. Any other value stays as it is.
+inline Value read_number(Value value) {
+    if (tag(value) != IS_STRING || ZSTR_LEN(value.string) > 18) return value;
+    Text rest = text_of(value);
+    bool is_negative = rest.starts_with('-');
+    rest.remove_prefix(is_negative);
+    zend_long units = 0;
+    auto read_digits = [&] {
+        size_t count = 0;
+        for (; !rest.empty() && is_digit(rest.front()); ++count, rest.remove_prefix(1)) units = 10 * units + (rest.front() - '0');
+        return count;
+    };
+    size_t whole = read_digits();
+    // `-0` is an integer in some places and a float in others.
+    if (whole == 0 || (rest.empty() && is_negative && units == 0)) return value;
+    if (rest.empty()) return integer(is_negative ? -units : units);
+    if (rest.front() != '.') return value;
+    rest.remove_prefix(1);
+    size_t decimals = read_digits();
+    if (!rest.empty() || decimals == 0 || whole + decimals >= std::size(powers_of_ten)) return value;
+    // Both are exact, so the quotient is rounded once, as reading the digits would round it.
+    double number = units / powers_of_ten[decimals];
+    return real(is_negative ? -number : number);
 }
 
 // The digits of an integer, for as long as this lasts.

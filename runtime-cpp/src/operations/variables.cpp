@@ -1,5 +1,6 @@
 #include <php-aot/variables.h>
 
+#include "../engine/heap.h"
 #include "../engine/step.h"
 
 namespace php {
@@ -13,6 +14,15 @@ Slot& bound_variable(Frame* frame, uint32_t index) {
         ZEND_MAP_PTR_SET(function.static_variables_ptr, table);
     }
     return slot_at(&table->arData[index].val);
+}
+
+Value new_reference(Value value) {
+    auto* reference = static_cast<zend_reference*>(allocate(sizeof(zend_reference)));
+    GC_SET_REFCOUNT(reference, 1);
+    GC_TYPE_INFO(reference) = GC_REFERENCE;
+    slot_at(&reference->val) = value;
+    reference->sources.ptr = nullptr;
+    return {{.reference = reference}, IS_REFERENCE_EX};
 }
 
 }  // namespace
@@ -74,7 +84,7 @@ Value make_reference_slowly(Value place) {
     Slot temporary{copy(place)};
     Slot& stored = place.type == IS_INDIRECT ? *place.target : temporary;
     if (!stored) stored.type = IS_NULL;
-    ZVAL_MAKE_REF(zval_at(stored));
+    if (!is_reference(stored)) stored = new_reference(stored);
     return place.type == IS_INDIRECT ? copy(stored) : Value(temporary);
 }
 

@@ -2,11 +2,11 @@
 #include <php-aot/arguments.h>
 #include <php-aot/arrays.h>
 
-#include "builtin_entries.h"
-#include "invocation.h"
-#include "keys.h"
+#include "../invocation.h"
+#include "../keys.h"
+#include "entries.h"
 
-namespace php {
+namespace php::builtins {
 namespace {
 
 // A closure that the frame of a built-in function holds.
@@ -64,10 +64,10 @@ class Sort {
 public:
     explicit Sort(const Callback& callback) : callback(callback) {}
 
-    void run(zend_array* array) {
+    void run(zend_array* array, bool renumbers) {
         current = this;
         zend_hash_sort(
-            array, [](Bucket* first, Bucket* second) { return current->order(first->val, second->val); }, true);
+            array, [](Bucket* first, Bucket* second) { return current->order(first->val, second->val); }, renumbers);
     }
 
 private:
@@ -104,8 +104,6 @@ private:
     bool has_warned = false;
 };
 
-}  // namespace
-
 Value enter_array_map(Frame* call) {
     zend_array* source = ZEND_CALL_NUM_ARGS(call) == 2 ? array_in(call, 1) : nullptr;
     if (!source) return call_internal(call);
@@ -132,7 +130,7 @@ Value enter_array_filter(Frame* call) {
     if (!callback) return call_internal(call);
 
     EG(current_execute_data) = call;
-    zend_array* kept = zend_new_array(0);
+    zend_array* kept = new_array(0, false).array;
     ZEND_HASH_FOREACH_KEY_VAL(source, zend_ulong number, zend_string* name, zval* element) {
         Value result = callback.borrowing(*element);
         bool keeps = result && truthy(result);
@@ -160,7 +158,8 @@ Value enter_array_reduce(Frame* call) {
     return leave_internal(call, carry);
 }
 
-Value enter_usort(Frame* call) {
+template <bool renumbers>
+Value enter_sort(Frame* call) {
     zend_array* source = ZEND_CALL_NUM_ARGS(call) == 2 && is_reference(slot(call, 0)) ? array_in(call, 0) : nullptr;
     if (!source) return call_internal(call);
     Callback callback(call, 1, 2);
@@ -168,9 +167,21 @@ Value enter_usort(Frame* call) {
 
     EG(current_execute_data) = call;
     zend_array* sorted = duplicate(source).array;
-    Sort(callback).run(sorted);
+    Sort(callback).run(sorted, renumbers);
     replace(slot_at(&slot(call, 0).reference->val), value_of(sorted));
     return leave_internal(call, boolean(true));
 }
 
-}  // namespace php
+constexpr Named entries[] = {
+    {"array_filter", enter_array_filter},
+    {"array_map", enter_array_map},
+    {"array_reduce", enter_array_reduce},
+    {"uasort", enter_sort<false>},
+    {"usort", enter_sort<true>},
+};
+
+}  // namespace
+
+constinit const Table for_callbacks = entries;
+
+}  // namespace php::builtins

@@ -1,11 +1,11 @@
 // `Generator::send` and `next`, for a generator that has started and waits in native code.
+#include <php-aot/resumption.h>
 #include <php-aot/variables.h>
 
-#include "builtin_entries.h"
-#include "invocation.h"
-#include <php-aot/resumption.h>
+#include "../invocation.h"
+#include "entries.h"
 
-namespace php {
+namespace php::builtins {
 namespace {
 
 [[gnu::always_inline]] inline zend_generator* waiting_generator(Frame* call, uint32_t argument_count) {
@@ -20,8 +20,6 @@ namespace {
     release(argument);
     return unless_thrown(result);
 }
-
-}  // namespace
 
 Value enter_generator_send(Frame* call) {
     zend_generator* generator = waiting_generator(call, 1);
@@ -41,4 +39,13 @@ Value enter_generator_next(Frame* call) {
     return leave_method(call, null, null);
 }
 
-}  // namespace php
+constexpr Named entries[] = {
+    {"next", enter_generator_next},
+    {"send", enter_generator_send},
+};
+
+}  // namespace
+
+constinit const Table for_generators = entries;
+
+}  // namespace php::builtins

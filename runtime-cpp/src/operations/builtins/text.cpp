@@ -1,0 +1,209 @@
+// Searching, cutting and changing strings of bytes.
+#include <php-aot/builtins.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "../keys.h"
+#include "entries.h"
+
+namespace php::builtins {
+namespace {
+
+Value length(Value text) { return builtin_strlen(as_string(text), true); }
+Value part(Value text, Value offset, Value length) { return builtin_substr(text, offset, length ? length : null); }
+Value starts_with(Value text, Value part) { return boolean(text_of(text).starts_with(text_of(part))); }
+Value ends_with(Value text, Value part) { return boolean(text_of(text).ends_with(text_of(part))); }
+
+size_t offset_of(Text whole, Text part, size_t offset) {
+    const char* found = zend_memnstr(whole.data() + offset, part.data(), part.size(), whole.end());
+    return found ? found - whole.data() : Text::npos;
+}
+
+Value as_position(size_t offset) { return offset == Text::npos ? boolean(false) : integer(offset); }
+
+Value position(Value text, Value part, Value offset) {
+    zend_ulong start = or_default(offset, 0);
+    return start <= ZSTR_LEN(text.string) ? as_position(offset_of(text_of(text), text_of(part), start)) : undefined;
+}
+
+Value contains(Value text, Value part) { return boolean(offset_of(text_of(text), text_of(part), 0) != Text::npos); }
+
+// How many bytes in a row are in the set, or are not.
+template <bool are_in_set>
+Value run_length(Value text, Value set, Value offset) {
+    zend_ulong start = or_default(offset, 0);
+    // Before PHP 8.3, an empty set stands for the null byte.
+    if (start > ZSTR_LEN(text.string) || ZSTR_LEN(set.string) == 0) return undefined;
+    bool is_member[256] = {};
+    for (uint8_t byte : text_of(set)) is_member[byte] = true;
+    Text rest = text_of(text).substr(start);
+    auto ends_run = [&](uint8_t byte) { return is_member[byte] != are_in_set; };
+    return integer(std::ranges::find_if(rest, ends_run) - rest.begin());
+}
+
+constexpr bool is_letter(uint8_t byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
+constexpr bool is_letter_or_digit(uint8_t byte) { return is_letter(byte) || is_digit(byte); }
+constexpr bool is_space(uint8_t byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+
+// What the bytes outside ASCII are depends on the locale.
+template <auto is_of_kind>
+Value consists_of(Value text) {
+    for (uint8_t byte : text_of(text)) {
+        if (!is_of_kind(byte)) return byte < 0x80 ? boolean(false) : undefined;
+    }
+    return boolean(ZSTR_LEN(text.string));
+}
+
+template <bool at_start, bool at_end>
+Value trimmed_of(Value text, Text unwanted) {
+    auto is_unwanted = [&](char byte) { return std::ranges::find(unwanted, byte) != unwanted.end(); };
+    Text rest = text_of(text);
+    while (at_start && !rest.empty() && is_unwanted(rest.front())) rest.remove_prefix(1);
+    while (at_end && !rest.empty() && is_unwanted(rest.back())) rest.remove_suffix(1);
+    return part_of(text, rest);
+}
+
+template <bool at_start, bool at_end>
+Value trimmed(Value text, Value unwanted) {
+    if (!unwanted) return trimmed_of<at_start, at_end>(text, {" \n\r\t\v\0", 6});
+    bool may_have_range = ZSTR_LEN(unwanted.string) > 1 && text_of(unwanted).find("..") != Text::npos;
+    return may_have_range ? undefined : trimmed_of<at_start, at_end>(text, text_of(unwanted));
+}
+
+// A word at a time, which a string is padded to.
+Value in_lower_case(Value text) {
+    constexpr uint64_t each = 0x0101010101010101;
+    auto capitals_at = [&](size_t offset) {
+        uint64_t word = *reinterpret_cast<const uint64_t*>(ZSTR_VAL(text.string) + offset), low = word & 0x7f * each;
+        return (low + (0x80 - 'A') * each) & ~(low + (0x7f - 'Z') * each) & ~word & 0x80 * each;
+    };
+    size_t length = ZSTR_LEN(text.string);
+    uint64_t capitals = capitals_at(length / 8 * 8) << 8 * (7 - length % 8);
+    bool is_so = length < 16 && !(capitals | (length < 8 ? 0 : capitals_at(0)));
+    return is_so ? copy(text) : value_of(zend_string_tolower(text.string));
+}
+
+Value in_upper_case(Value text) { return value_of(zend_string_toupper(text.string)); }
+
+Value repeated(Value text, Value times) {
+    if (ZSTR_LEN(text.string) != 1 || zend_ulong(times.lval) > ZEND_MM_MAX_SMALL_SIZE) return undefined;
+    if (times.lval <= 1) return new_string(text_of(text).substr(0, times.lval));
+    Value result = blank_string(times.lval);
+    memset(ZSTR_VAL(result.string), *ZSTR_VAL(text.string), times.lval);
+    return result;
+}
+
+// What each byte becomes, for two strings that last as long as the request.
+struct Translation {
+    zend_string *from, *to;
+    uint8_t bytes[256];
+};
+
+PER_REQUEST Translation translations[16];
+
+Value translated(Value text, Value from, Value to) {
+    if (is_counted(from) || is_counted(to)) return undefined;
+    Translation& table = translations[(ZSTR_H(from.string) + 3 * ZSTR_H(to.string)) % std::size(translations)];
+    if (UNEXPECTED(table.from != from.string || table.to != to.string)) {
+        table.from = from.string, table.to = to.string;
+        std::iota(table.bytes, std::end(table.bytes), 0);
+        for (size_t index = 0; index < MIN(ZSTR_LEN(from.string), ZSTR_LEN(to.string)); ++index)
+            table.bytes[uint8_t(text_of(from)[index])] = text_of(to)[index];
+    }
+    auto translate = [&](uint8_t byte) { return char(table.bytes[byte]); };
+    if (std::ranges::all_of(text_of(text), [&](char byte) { return translate(byte) == byte; })) return copy(text);
+    Value result = blank_string(ZSTR_LEN(text.string));
+    std::ranges::transform(text_of(text), ZSTR_VAL(result.string), translate);
+    return result;
+}
+
+// Consumes the subject.
+Value with_replaced(Value subject, Text old, Text replacement) {
+    Text whole = text_of(subject);
+    size_t first = old.empty() ? Text::npos : offset_of(whole, old, 0), count = 0;
+    if (LIKELY(first == Text::npos)) return subject;
+    for (size_t at = first; at != Text::npos; at = offset_of(whole, old, at + old.size())) ++count;
+    Value result = blank_string(zend_safe_address_guarded(count, replacement.size(), whole.size() - count * old.size()));
+    char* end = ZSTR_VAL(result.string);
+    size_t done = 0;
+    for (size_t at = first; count--; at = count ? offset_of(whole, old, done) : Text::npos) {
+        end = put(put(end, whole.substr(done, at - done)), replacement);
+        done = at + old.size();
+    }
+    put(end, whole.substr(done));
+    release(subject);
+    return result;
+}
+
+// Empty unless it is a list of strings.
+std::span<Slot> strings_in(Value list) {
+    if (tag(list) != IS_ARRAY || !HT_IS_PACKED(list.array)) return {};
+    std::span elements(reinterpret_cast<Slot*>(list.array->arPacked), list.array->nNumUsed);
+    return std::ranges::all_of(elements, [](Value it) { return tag(it) == IS_STRING; }) ? elements : std::span<Slot>();
+}
+
+Value replaced(Value search, Value replacement, Value subject) {
+    bool is_one_for_all = tag(replacement) == IS_STRING;
+    if (tag(search) == IS_STRING)
+        return is_one_for_all ? with_replaced(copy(subject), text_of(search), text_of(replacement)) : undefined;
+    std::span<Slot> olds = strings_in(search), news = strings_in(replacement);
+    if (olds.empty() || (!is_one_for_all && news.size() < olds.size())) return undefined;
+    Value result = copy(subject);
+    for (size_t index = 0; index < olds.size(); ++index)
+        result = with_replaced(result, text_of(olds[index]), text_of(is_one_for_all ? replacement : news[index]));
+    return result;
+}
+
+Value split(Value separator, Value text) {
+    if (ZSTR_LEN(separator.string) != 1) return undefined;
+    Value parts = new_array(0, true);
+    for (Text rest = text_of(text);;) {
+        size_t end = rest.find(*ZSTR_VAL(separator.string));
+        push_growing(parts, part_of(text, rest.substr(0, end)));
+        if (end == Text::npos) return parts;
+        rest.remove_prefix(end + 1);
+    }
+}
+
+Value joined(Value separator, Value list) {
+    std::span<Slot> parts = strings_in(list);
+    if (parts.size() <= 1) return parts.empty() ? undefined : copy(parts[0]);
+    size_t length = (parts.size() - 1) * ZSTR_LEN(separator.string);
+    for (Value part : parts) length += ZSTR_LEN(part.string);
+    Value result = blank_string(length);
+    char* end = put(ZSTR_VAL(result.string), text_of(parts[0]));
+    for (Value part : parts.subspan(1)) end = put(put(end, text_of(separator)), text_of(part));
+    return result;
+}
+
+constexpr Named entries[] = {
+    {"ctype_alnum", when<consists_of<is_letter_or_digit>, text>},
+    {"ctype_alpha", when<consists_of<is_letter>, text>},
+    {"ctype_digit", when<consists_of<is_digit>, text>},
+    {"ctype_space", when<consists_of<is_space>, text>},
+    {"explode", when<split, text, text>},
+    {"implode", when<joined, text, array>},
+    {"ltrim", when<trimmed<true, false>, text, text | absent>},
+    {"rtrim", when<trimmed<false, true>, text, text | absent>},
+    {"str_contains", when<contains, text, text>},
+    {"str_ends_with", when<ends_with, text, text>},
+    {"str_repeat", when<repeated, text, number>},
+    {"str_replace", when<replaced, text | array, text | array, text>},
+    {"str_starts_with", when<starts_with, text, text>},
+    {"strcspn", when<run_length<false>, text, text, number | absent>},
+    {"strlen", when<length, text>},
+    {"strpos", when<position, text, text, number | absent>},
+    {"strspn", when<run_length<true>, text, text, number | absent>},
+    {"strtolower", when<in_lower_case, text>},
+    {"strtoupper", when<in_upper_case, text>},
+    {"strtr", when<translated, text, text, text>},
+    {"substr", when<part, text, number, number | may_be_null | absent>},
+    {"trim", when<trimmed<true, true>, text, text | absent>},
+};
+
+}  // namespace
+
+constinit const Table for_text = entries;
+
+}  // namespace php::builtins
