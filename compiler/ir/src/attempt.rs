@@ -15,6 +15,7 @@ helpers! { in "attempt::":
     CHECK(Borrow, Expected) -> READING, Tries;
     ASSUME(Plain, Plain) -> Nothing, Tries;
     POLL_INTERRUPT() -> Nothing, Tries;
+    LAP_END(Borrow, Borrow) -> Owned(Type::INT), Pure;
 
     READ(Borrow, Expected) -> READING, Tries;
     READ_PLACE(Borrow, Expected) -> READING, Tries;

@@ -156,6 +156,7 @@ helpers! {
 // operators.h
 helpers! {
     CONCAT(Consume, Borrow) -> STRING, ThrowsUnless(Type::SCALAR);
+    CONCAT_WITH_SUFFIX(Consume, Borrow, Plain) -> STRING, ThrowsUnless(Type::SCALAR);
     BIT_NOT(Borrow) -> Owned(Type::INT.or(Type::STRING).or(Type::OBJECT)), ThrowsUnless(Type::INT);
     TO_INT(Borrow) -> Owned(Type::INT), ThrowsUnless(Type::SCALAR);
     TO_FLOAT(Borrow) -> Owned(Type::FLOAT), ThrowsUnless(Type::SCALAR);
@@ -318,8 +319,9 @@ helpers! {
 }
 
 const LENGTH: Returns = Owned(Type::INT);
+const FLOAT: Returns = Owned(Type::FLOAT);
 
-// builtins.h
+// builtins.h and mathematics.h
 helpers! {
     BUILTIN_STRLEN(Borrow, Plain) -> LENGTH, ThrowsUnless(Type::STRING);
     BUILTIN_COUNT(Borrow, Plain) -> LENGTH, ThrowsUnless(Type::ARRAY);
@@ -336,12 +338,25 @@ helpers! {
     BUILTIN_EXPLODE_AT(Borrow, Borrow, Borrow) -> Owned(Type::STRING.or(Type::NULL)), Throws;
     BUILTIN_SPRINTF(Borrow, Borrow, Borrow, Borrow) -> STRING, ThrowsUnless(Type::SCALAR);
     BUILTIN_IN_SET(Borrow, Borrow) -> FLAG, Pure;
+    BUILTIN_IN_BYTES(Borrow, Plain, Plain) -> FLAG, Pure;
     BUILTIN_IN_WORDS(Borrow, Borrow, Borrow) -> BOOL, Throws;
     // A shortcut's frame would not do, which this effect rules out.
     BUILTIN_FUNC_NUM_ARGS(Frame) -> Owned(Type::INT), Writes;
-    BUILTIN_MICROTIME() -> Owned(Type::FLOAT), Writes;
-    BUILTIN_SQRT(Borrow) -> Owned(Type::FLOAT), ThrowsUnless(Type::NUMBER);
-    BUILTIN_FLOOR(Borrow) -> Owned(Type::FLOAT), ThrowsUnless(Type::NUMBER);
+    BUILTIN_MICROTIME() -> FLOAT, Writes;
+    BUILTIN_SQRT(Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_FLOOR(Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_CEIL(Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_ROUND(Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_SIN(Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_COS(Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_TAN(Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_ATAN(Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_EXP(Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_LOG(Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_ROUND_TO(Borrow, Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_ATAN2(Borrow, Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_FMOD(Borrow, Borrow) -> FLOAT, ThrowsUnless(Type::NUMBER);
+    BUILTIN_POW(Borrow, Borrow) -> ANY, ThrowsUnless(Type::NUMBER);
     BUILTIN_ABS(Borrow) -> Owned(Type::NUMBER), ThrowsUnless(Type::NUMBER);
     BUILTIN_INTDIV(Borrow, Borrow) -> Owned(Type::INT), Throws;
     BUILTIN_MIN(Borrow, Borrow) -> ANY, ThrowsUnless(Type::SCALAR);

@@ -88,7 +88,9 @@ impl<'a> Lowerer<'a> {
             ClassReference::Named(class) => {
                 self.file.likely_class_constant(&self.namespace.class(class), name, self.body)
             }
-            ClassReference::Dynamic(_) => None,
+            ClassReference::Dynamic(_) => {
+                self.file.likely_class_constant(&ClassName::Static, name, self.body)
+            }
         };
         match self.separate_class_operand(class) {
             ClassOperand::Scope(scope) if wants_name => {

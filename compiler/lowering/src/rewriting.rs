@@ -48,7 +48,9 @@ impl<'a> Lowerer<'a> {
             passed.len() == call.arguments.len() && std::ptr::eq(call.whole, expression)
         };
         match rewrite {
-            Rewrite::Helper(helper, passed, None) if takes_arguments(&passed) => {
+            Rewrite::Helper(helper, passed, constants)
+                if constants.is_empty() && takes_arguments(&passed) =>
+            {
                 self.call_or_helper(&call, helper)
             }
             _ => None,
@@ -75,11 +77,10 @@ impl<'a> Lowerer<'a> {
                 let value = self.expression(operand);
                 self.is_type(value, ty)
             }
-            Rewrite::Helper(helper, ref arguments, ref constant) => {
+            Rewrite::Helper(helper, ref arguments, ref constants) => {
                 let line = self.ir.line;
                 let mut operands = self.in_order(arguments);
-                operands
-                    .extend(constant.clone().map(|constant| Operand::Lasting(self.ir.constant(constant))));
+                operands.extend(constants.iter().map(|it| Operand::Lasting(self.ir.constant(it.clone()))));
                 if is_in_namespace || !has_opcode(helper) {
                     self.ir.line = line;
                 }

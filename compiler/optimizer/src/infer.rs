@@ -119,6 +119,8 @@ fn helper_type(called: &Helper, ty: impl Fn(usize) -> Type) -> Option<Type> {
         Some(ty(0) | ty(1))
     } else if is(&[helper::BUILTIN_ABS]) && within(0, Type::FLOAT) {
         Some(ty(0))
+    } else if is(&[helper::BUILTIN_POW]) && within(0, Type::NUMBER) {
+        Some(Type::FLOAT | Type::INT.when(ty(0).may_be(Type::INT)))
     } else if is(&[helper::BIT_NOT]) && within(0, Type::NUMBER) {
         Some(Type::INT)
     } else if is(&[helper::TO_INT]) && within(0, Type::INT) {

@@ -10,6 +10,7 @@ mod observing;
 mod sites;
 mod speculation;
 mod ssa;
+mod suffixes;
 mod undeclared;
 
 pub use observing::observe;
@@ -37,7 +38,8 @@ const SIMPLIFY: &[Pass] = &[INFER, FOLD, MERGE_BLOCKS, INFER, FOLD];
 pub fn optimize(function: &mut Function) {
     run(function, &[MERGE_BLOCKS, Pass { name: "ssa", run: ssa::construct }]);
     run(function, SIMPLIFY);
-    run(function, &[DEAD_CODE, BORROW, Pass { name: "number-sites", run: sites::number }]);
+    run(function, &[DEAD_CODE, BORROW, Pass { name: "join-suffixes", run: suffixes::join }]);
+    run(function, &[Pass { name: "number-sites", run: sites::number }]);
 }
 
 /// # Panics

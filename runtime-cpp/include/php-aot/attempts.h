@@ -5,9 +5,9 @@
 #pragma once
 
 #include "archive.h"
-#include "builtins.h"
 #include "calls.h"
 #include "iteration.h"
+#include "mathematics.h"
 #include "properties.h"
 
 namespace php {
@@ -27,6 +27,13 @@ FAST_PATH Value check(Value value, uint32_t expected) {
 
 FAST_PATH bool assume(bool flag, bool expected) { return flag == expected; }
 FAST_PATH bool poll_interrupt() { return !*reinterpret_cast<volatile bool*>(&EG(vm_interrupt)); }
+
+// What a counter is compared with until the next look for an interrupt.
+FAST_PATH Value lap_end(Value counter, Value bound) {
+    constexpr zend_long rounds = 4096;
+    bool is_far = counter.lval < bound.lval && zend_ulong(bound.lval) - zend_ulong(counter.lval) > rounds;
+    return is_far ? integer(counter.lval + rounds) : bound;
+}
 
 // Variables.
 
@@ -96,8 +103,7 @@ FAST_PATH bool compare(Comparison comparison, Value left, Value right) {
 }
 
 FAST_PATH Value builtin_intdiv(Value left, Value right) {
-    bool fits = EXPECTED(left.type == IS_LONG && right.type == IS_LONG && right.lval > 0);
-    return fits ? integer(left.lval / right.lval) : undefined;
+    return EXPECTED(left.type == IS_LONG && right.type == IS_LONG && right.lval > 0) ? integer(left.lval / right.lval) : undefined;
 }
 
 FAST_PATH Value builtin_abs(Value number) {
@@ -293,7 +299,7 @@ FAST_PATH Value property_that_takes(Value place, PropertySite where, Value value
     };
     bool is_free = can_drop ? !is_reference(stored) : is_replaceable(stored);
     bool fits = stored ? EXPECTED(is_free) && takes(property.assignable)
-                       : EXPECTED(stored.spare == IS_PROP_UNINIT) && takes(property.initializing);
+                       : EXPECTED(is_uninitialized(stored)) && takes(property.initializing);
     return EXPECTED(fits) ? address(stored) : undefined;
 }
 

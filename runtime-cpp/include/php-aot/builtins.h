@@ -39,8 +39,13 @@ Value builtin_explode_at(Value separator, Value text, Value index);
 // The format is a literal with nothing but `%s` and `%d`. The values that it does not ask for are left out.
 Value builtin_sprintf(Value format, Value first, Value second, Value third);
 
-// `in_array`, strict and loose. The keys of `set` are the elements of the list.
+// `in_array`, strict and loose. The elements of the list are the keys of `set`, or characters that each have a bit.
 [[gnu::pure]] bool builtin_in_set(Value value, Value set);
+FAST_PATH bool builtin_in_bytes(Value value, uint64_t below_64, uint64_t below_128) {
+    if (tag(value) != IS_STRING || ZSTR_LEN(value.string) != 1) return false;
+    uint8_t byte = *ZSTR_VAL(value.string);
+    return byte < 128 && ((byte < 64 ? below_64 : below_128) >> byte % 64 & 1);
+}
 Value builtin_in_words(Value value, Value list, Value set);
 
 Value builtin_microtime();
@@ -55,44 +60,6 @@ FAST_PATH Value builtin_ord(Value text) {
 
 FAST_PATH Value builtin_chr(Value code) {
     return EXPECTED(code.type == IS_LONG) ? byte_as_string(code.lval) : builtin_call("chr", code);
-}
-
-FAST_PATH Value builtin_sqrt(Value number) {
-    if (UNEXPECTED(!is_type(number, may_be_int | may_be_float))) return builtin_call("sqrt", number);
-    return real(__builtin_sqrt(to_float(number).dval));
-}
-
-FAST_PATH Value builtin_floor(Value number) {
-    if (UNEXPECTED(!is_type(number, may_be_int | may_be_float))) return builtin_call("floor", number);
-    return real(__builtin_floor(to_float(number).dval));
-}
-
-FAST_PATH Value builtin_abs(Value number) {
-    if (number.type == IS_LONG && number.lval != ZEND_LONG_MIN) return integer(__builtin_labs(number.lval));
-    if (number.type == IS_DOUBLE) return real(__builtin_fabs(number.dval));
-    return builtin_call("abs", number);
-}
-
-FAST_PATH Value builtin_intdiv(Value left, Value right) {
-    if (EXPECTED(left.type == IS_LONG && right.type == IS_LONG && right.lval > 0)) return integer(left.lval / right.lval);
-    return builtin_call("intdiv", left, right);
-}
-
-// `min` or `max`. PHP 8.4 has other code for two arguments, which differs on ties and on NAN.
-Value builtin_extreme(const char* name, Value left, Value right);
-
-FAST_PATH Value builtin_min(Value left, Value right) {
-    if (left.type == IS_LONG && right.type == IS_LONG) return integer(MIN(left.lval, right.lval));
-    if (left.type == IS_DOUBLE && right.type == IS_DOUBLE && __builtin_islessgreater(left.dval, right.dval))
-        return real(MIN(left.dval, right.dval));
-    return builtin_extreme("min", left, right);
-}
-
-FAST_PATH Value builtin_max(Value left, Value right) {
-    if (left.type == IS_LONG && right.type == IS_LONG) return integer(MAX(left.lval, right.lval));
-    if (left.type == IS_DOUBLE && right.type == IS_DOUBLE && __builtin_islessgreater(left.dval, right.dval))
-        return real(MAX(left.dval, right.dval));
-    return builtin_extreme("max", left, right);
 }
 
 }  // namespace php

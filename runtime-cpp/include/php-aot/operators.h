@@ -110,6 +110,7 @@ FAST_PATH Value bit_not(Value value) { return value.type == IS_LONG ? integer(~v
 
 // Extends `left` in place if nothing else owns it.
 Value concat(Value left, Value right);
+Value concat_with_suffix(Value left, Value right, zend_string* suffix);
 
 enum class Comparison { equal, not_equal, less, less_or_equal };
 
@@ -131,6 +132,10 @@ FAST_PATH Value compare(Comparison comparison, Value left, Value right) {
     }
     bool has_float = is_surely(left, IS_DOUBLE) || is_surely(right, IS_DOUBLE);
     if (has_float && left.type == right.type) return boolean(holds(comparison, left.dval, right.dval));
+    // A `switch` on an enum compares so.
+    bool is_equality = comparison <= Comparison::not_equal;
+    if (is_equality && left.type == IS_OBJECT_EX && right.type == IS_OBJECT_EX && (left.object->ce->ce_flags & ZEND_ACC_ENUM))
+        return boolean(holds(comparison, left.object, right.object));
     bool are_strings = is_surely(left, IS_STRING) && is_surely(right, IS_STRING);
     if (are_strings && ZSTR_LEN(left.string) == 1 && ZSTR_LEN(right.string) == 1)
         return boolean(holds<uint8_t>(comparison, *ZSTR_VAL(left.string), *ZSTR_VAL(right.string)));

@@ -12,6 +12,7 @@
 #include "declarations.h"
 #include "generators.h"
 #include "iteration.h"
+#include "mathematics.h"
 #include "observing.h"
 #include "parts.h"
 #include "properties.h"

@@ -1,6 +1,8 @@
 #include <php-aot/arrays.h>
 #include <php-aot/attempts.h>
 
+#include <span>
+
 #include "../engine/step.h"
 #include "keys.h"
 
@@ -110,6 +112,16 @@ bool array_add(Value array, Value key, Value value) {
 }
 
 bool array_spread(Value array, Value source) {
+    zend_array* target = array.array;
+    bool is_list = !HT_IS_INITIALIZED(target) || (HT_IS_PACKED(target) && MAX(target->nNextFreeElement, 0) == target->nNumUsed);
+    if (is_list && tag(source) == IS_ARRAY && HT_IS_PACKED(source.array)) {
+        for (zval& stored : std::span(source.array->arPacked, source.array->nNumUsed)) {
+            // A reference that only the source has is none.
+            Value element = slot_at(&stored);
+            if (element) push_growing(array, is_reference(element) && Z_REFCOUNT(stored) > 1 ? copy(element) : dereference(element));
+        }
+        return true;
+    }
     return Step(ZEND_ADD_ARRAY_UNPACK).result_starts_as(array).borrow(Step::first, source).run();
 }
 

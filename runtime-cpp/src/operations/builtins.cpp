@@ -29,18 +29,6 @@ Value builtin_call(const char* name, Value first, Value second, Value third, Val
     return unless_thrown(Value{{result.lval}, uint32_t(result.type)});
 }
 
-Value builtin_extreme(const char* name, Value left, Value right) {
-#if PHP_VERSION_ID >= 80400
-    auto* function = static_cast<zend_internal_function*>(zend_hash_str_find_ptr(EG(function_table), name, strlen(name)));
-    auto of_two = reinterpret_cast<zend_frameless_function_2>(function->frameless_function_infos->handler);
-    Value result = null;
-    of_two(zval_at(result), zval_at(left), zval_at(right));
-    return unless_thrown(result);
-#else
-    return builtin_call(name, left, right);
-#endif
-}
-
 Value builtin_strlen_slowly(Value text, bool is_call) {
     return is_call ? builtin_call("strlen", text) : Step(ZEND_STRLEN).borrow(Step::first, text).value();
 }

@@ -1,25 +1,49 @@
 #include <php-aot/operators.h>
 
+#include <bit>
+
 #include "../engine/step.h"
+#include "digits.h"
 #include "invocation.h"
-#include "text.h"
 
 namespace php {
 namespace {
 
 [[gnu::noinline]] Value concat_others(Value left, Value right) {
-    if (tag(left) == IS_STRING && right.type == IS_LONG) return append(left, Digits().of(right.lval));
-    if (left.type == IS_LONG && tag(right) == IS_STRING) return concat(to_string(left), right);
+    Digits digits;
+    if (Text added = digits.of(right); tag(left) == IS_STRING && !added.empty()) return append(left, added);
+    if (is_number(left) && tag(right) == IS_STRING) return concat(to_string(left), right);
     Value result = undefined;
     concat_function(zval_at(result), zval_at(left), zval_at(right));
     release(left);
     return unless_thrown(result);
 }
 
+// `pow` errs by a little more than half a unit, so it gives the rounded product unless that is close to a tie.
+bool is_square_clear(double number) {
+    if (!(fabs(number) > 0x1p-100 && fabs(number) < 0x1p100)) return false;
+    uint64_t digits = std::bit_cast<uint64_t>(number) << 11 | 1ul << 63;
+    uint64_t square = static_cast<unsigned __int128>(digits) * digits >> 64;
+    uint64_t first_five_dropped = square << std::countl_zero(square) >> 6 & 31;
+    return first_five_dropped != 15 && first_five_dropped != 16;
+}
+
+// Undefined unless it is a square, or an integer that fits.
+Value plain_power(Value base, Value exponent) {
+    if (exponent.type != IS_LONG) return undefined;
+    if (base.type == IS_DOUBLE) return exponent.lval == 2 && is_square_clear(base.dval) ? real(base.dval * base.dval) : undefined;
+    if (base.type != IS_LONG || zend_ulong(exponent.lval) > 18) return undefined;
+    zend_long product = 1;
+    for (zend_long count = 0; count < exponent.lval; ++count) {
+        if (__builtin_mul_overflow(product, base.lval, &product)) return undefined;
+    }
+    return integer(product);
+}
+
 }  // namespace
 
 Value calculate_slowly(Operator op, Value left, Value right) {
-    Value result = on_any_numbers(op, left, right);
+    Value result = op == Operator::power ? plain_power(left, right) : on_any_numbers(op, left, right);
     // Bitwise operators work on the bytes of two strings.
     bool takes_bytes = op == Operator::bit_and || op == Operator::bit_or || op == Operator::bit_xor;
     if (!result && !takes_bytes) result = on_any_numbers(op, read_number(left), read_number(right));
@@ -42,6 +66,14 @@ Value concat(Value left, Value right) {
     return left.string == ZSTR_EMPTY_ALLOC() ? copy(right) : append(left, text_of(right));
 }
 
+Value concat_with_suffix(Value left, Value right, zend_string* suffix) {
+    Digits digits;
+    Text middle = EXPECTED(tag(right) == IS_STRING) ? text_of(right) : digits.of(right);
+    if (EXPECTED(tag(left) == IS_STRING && middle.data())) return append(left, middle, text_of(literal(suffix)));
+    Value start = concat_others(left, right);
+    return start ? concat(start, literal(suffix)) : thrown;
+}
+
 Value compare_slowly(Comparison comparison, Value left, Value right) {
     // An enum's case is equal to itself, and neither less nor equal to anything else.
     if (tag(left) == IS_OBJECT && tag(right) == IS_OBJECT && (left.object->ce->ce_flags & ZEND_ACC_ENUM))
@@ -56,7 +88,7 @@ Value compare_slowly(Comparison comparison, Value left, Value right) {
         if (*first.data() > '9' || *second.data() > '9' || first.empty() || second.empty())
             return boolean(holds(comparison, first, second));
     }
-    Value first = read_number(left), second = read_number(right);
+    Value first = read_integer(left), second = read_integer(right);
     if (first.type == IS_LONG && second.type == IS_LONG) return boolean(holds(comparison, first.lval, second.lval));
     return unless_thrown(boolean(holds(comparison, zend_compare(zval_at(left), zval_at(right)), 0)));
 }
@@ -77,14 +109,15 @@ bool truthy_slowly(Value value) {
 }
 
 Value to_int_slowly(Value value) {
-    Value number = read_number(value);
+    Value number = read_integer(value);
     return number.type == IS_LONG ? number : unless_thrown(integer(zval_get_long(zval_at(value))));
 }
 
 Value to_float_slowly(Value value) { return unless_thrown(real(zval_get_double(zval_at(value)))); }
 
 Value to_string(Value value) {
-    if (value.type == IS_LONG) return new_string(Digits().of(value.lval));
+    Digits digits;
+    if (Text text = digits.of(value); !text.empty()) return new_string(text);
     if (tag(value) == IS_OBJECT && can_call_directly(value.object, value.object->ce->__tostring))
         return call_directly(value.object, value.object->ce->__tostring);
     return tag(value) == IS_STRING ? copy(value) : unless_thrown(value_of(zval_get_string_func(zval_at(value))));

@@ -1,5 +1,6 @@
 // Making and copying the commonest arrays, with no call into Zend's library.
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include "keys.h"
@@ -80,14 +81,11 @@ void start_map(zend_array* array) {
 }
 
 Value new_array(uint32_t size, bool is_list) {
-    if (size > HT_MIN_SIZE) {
-        zend_array* array = zend_new_array(size);
-        if (is_list) zend_hash_real_init_packed(array);
-        return value_of(array);
-    }
-    if (!is_list) return value_of(array_without_table());
-    void* table = allocate(HT_PACKED_SIZE_EX(HT_MIN_SIZE, HT_MIN_MASK));
-    zend_array* list = allocate_array(HASH_FLAG_PACKED, HT_MIN_SIZE, HT_MIN_MASK, table);
+    if (!is_list) return value_of(size > HT_MIN_SIZE ? zend_new_array(size) : array_without_table());
+    uint32_t room = LIKELY(size <= HT_MIN_SIZE) ? HT_MIN_SIZE : std::bit_ceil(size);
+    void* table = room == HT_MIN_SIZE ? allocate(HT_PACKED_SIZE_EX(HT_MIN_SIZE, HT_MIN_MASK))
+                                      : allocate(HT_PACKED_SIZE_EX(room, HT_MIN_MASK));
+    zend_array* list = allocate_array(HASH_FLAG_PACKED, room, HT_MIN_MASK, table);
     HT_HASH_RESET_PACKED(list);
     return value_of(list);
 }

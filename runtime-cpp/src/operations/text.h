@@ -101,18 +101,18 @@ inline Value part_of(Value whole, Text part) {
 }
 
 // Consumes `left`, and extends it if nothing else owns it. `added` may be all of it.
-[[gnu::always_inline]] inline Value append(Value left, Text added) {
-    size_t length = ZSTR_LEN(left.string), total = length + added.size();
+[[gnu::always_inline]] inline Value append(Value left, Text added, Text more = {}) {
+    size_t length = ZSTR_LEN(left.string), total = length + added.size() + more.size();
     if (!is_counted(left) || GC_REFCOUNT(left.string) > 1 || added.data() == ZSTR_VAL(left.string)) {
         Value joined = blank_string(total);
-        put(put(ZSTR_VAL(joined.string), text_of(left)), added);
+        put(put(put(ZSTR_VAL(joined.string), text_of(left)), added), more);
         release(left);
         return joined;
     }
     auto* joined = static_cast<zend_string*>(enlarge(left.string, _ZSTR_STRUCT_SIZE(length), size_of_string(total)));
     ZSTR_LEN(joined) = total;
     zend_string_forget_hash_val(joined);
-    *put(ZSTR_VAL(joined) + length, added) = '\0';
+    *put(put(ZSTR_VAL(joined) + length, added), more) = '\0';
     return {{.string = joined}, IS_STRING_EX};
 }
 
@@ -127,47 +127,5 @@ inline bool is_ascii(Text text) {
 }
 
 inline bool is_name_of_utf8(Text encoding) { return encoding == "UTF-8" || encoding == "utf-8"; }
-
-constexpr bool is_digit(uint8_t byte) { return byte >= '0' && byte <= '9'; }
-
-// A float holds each of these exactly.
-inline constexpr double powers_of_ten[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-
-// The number that a short string of digits stands for, which may have a minus and a point. Any other value stays as it is.
-inline Value read_number(Value value) {
-    if (tag(value) != IS_STRING || ZSTR_LEN(value.string) > 18) return value;
-    Text rest = text_of(value);
-    bool is_negative = rest.starts_with('-');
-    rest.remove_prefix(is_negative);
-    zend_long units = 0;
-    auto read_digits = [&] {
-        size_t count = 0;
-        for (; !rest.empty() && is_digit(rest.front()); ++count, rest.remove_prefix(1)) units = 10 * units + (rest.front() - '0');
-        return count;
-    };
-    size_t whole = read_digits();
-    // `-0` is an integer in some places and a float in others.
-    if (whole == 0 || (rest.empty() && is_negative && units == 0)) return value;
-    if (rest.empty()) return integer(is_negative ? -units : units);
-    if (rest.front() != '.') return value;
-    rest.remove_prefix(1);
-    size_t decimals = read_digits();
-    if (!rest.empty() || decimals == 0 || whole + decimals >= std::size(powers_of_ten)) return value;
-    // Both are exact, so the quotient is rounded once, as reading the digits would round it.
-    double number = units / powers_of_ten[decimals];
-    return real(is_negative ? -number : number);
-}
-
-// The digits of an integer, for as long as this lasts.
-class Digits {
-public:
-    Text of(zend_long number) {
-        char* end = buffer + MAX_LENGTH_OF_LONG;
-        return {zend_print_long_to_buf(end, number), end};
-    }
-
-private:
-    char buffer[MAX_LENGTH_OF_LONG + 1];
-};
 
 }  // namespace php

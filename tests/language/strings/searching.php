@@ -18,7 +18,7 @@ foreach ($texts as $text) {
     attempt(fn () => [str_repeat($text, 0), str_repeat($text, 1), str_repeat($text, 3)], fn () => str_repeat($text, -1));
 }
 
-foreach (['UTF-8', 'UTF-16BE'] as $default) {
+foreach (['UTF-8', 'UCS-2'] as $default) {
     mb_internal_encoding($default);
     foreach (['', 'Ab cD', 'long ASCII text', 'Éa', "eight by\xff"] as $text) {
         show(mb_strlen($text), mb_strlen($text, 'utf-8'), mb_strlen($text, 'UCS-2'), mb_check_encoding($text), mb_check_encoding($text, null));

@@ -78,6 +78,16 @@ impl Lowerer<'_> {
         ))
     }
 
+    /// Two integers with a bit for each of its elements, if those are all single ASCII characters.
+    pub(super) fn bits_of(&self, list: &Expression) -> Option<[Constant; 2]> {
+        let bit = |element: &Constant| match element {
+            Constant::String(text) if text.len() == 1 => 1_u128.checked_shl(text[0].into()),
+            _ => None,
+        };
+        let bits = self.list(list)?.values().try_fold(0, |bits, element| Some(bits | bit(element)?))?;
+        Some([bits, bits >> 64].map(|half| Constant::Int(half as i64)))
+    }
+
     /// Whether its elements are strings that cannot be taken for numbers, so that `==` compares a string to them as text.
     pub(super) fn has_only_words(&self, list: &Expression) -> bool {
         let is_word =

@@ -16,21 +16,21 @@ pub enum Rewrite<'a> {
     Directory,
     IsType(Type, &'a Expression),
     Cast(CastType, &'a Expression),
-    /// The constant follows the arguments. Any other parameter gets null.
-    Helper(&'static Helper, Vec<&'a Expression>, Option<Constant>),
+    /// The constants follow the arguments. Any other parameter gets null.
+    Helper(&'static Helper, Vec<&'a Expression>, Vec<Constant>),
 }
 
 fn helper<'a, const COUNT: usize>(
     helper: &'static Helper,
     arguments: [&'a Expression; COUNT],
 ) -> Rewrite<'a> {
-    Rewrite::Helper(helper, arguments.into(), None)
+    Rewrite::Helper(helper, arguments.into(), Vec::new())
 }
 
 impl Rewrite<'_> {
-    fn with(self, constant: Constant) -> Self {
+    fn with(self, constants: impl Into<Vec<Constant>>) -> Self {
         let Self::Helper(helper, arguments, _) = self else { return self };
-        Self::Helper(helper, arguments, Some(constant))
+        Self::Helper(helper, arguments, constants.into())
     }
 }
 

@@ -35,8 +35,9 @@ rules! { it:
     to_int(substr(text, start, length)) => helper(BUILTIN_SUBSTR_TO_INT, [text, start, length]);
     element(explode(separator, text), index) if it.is_index(index) => helper(BUILTIN_EXPLODE_AT, [separator, text, index]);
 
-    in_array(value, list, strict) if it.is_true(strict) => helper(BUILTIN_IN_SET, [value]).with(it.set_of(list)?);
-    in_array(value, list) if it.has_only_words(list) => helper(BUILTIN_IN_WORDS, [value, list]).with(it.set_of(list)?);
+    in_array(value, list, strict) if it.is_true(strict) => helper(BUILTIN_IN_BYTES, [value]).with(it.bits_of(list)?);
+    in_array(value, list, strict) if it.is_true(strict) => helper(BUILTIN_IN_SET, [value]).with([it.set_of(list)?]);
+    in_array(value, list) if it.has_only_words(list) => helper(BUILTIN_IN_WORDS, [value, list]).with([it.set_of(list)?]);
     microtime(as_float) if it.is_true(as_float) => helper(BUILTIN_MICROTIME, []);
     sprintf(format, a) if it.is_plain_format(format, 1) => helper(BUILTIN_SPRINTF, [format, a]);
     sprintf(format, a, b) if it.is_plain_format(format, 2) => helper(BUILTIN_SPRINTF, [format, a, b]);
@@ -73,6 +74,18 @@ rules! { it:
     substr(text, start, length) => helper(BUILTIN_SUBSTR, [text, start, length]);
     sqrt(number) => helper(BUILTIN_SQRT, [number]);
     floor(number) => helper(BUILTIN_FLOOR, [number]);
+    ceil(number) => helper(BUILTIN_CEIL, [number]);
+    round(number) => helper(BUILTIN_ROUND, [number]);
+    round(number, places) if it.is_index(places) => helper(BUILTIN_ROUND_TO, [number, places]);
+    sin(number) => helper(BUILTIN_SIN, [number]);
+    cos(number) => helper(BUILTIN_COS, [number]);
+    tan(number) => helper(BUILTIN_TAN, [number]);
+    atan(number) => helper(BUILTIN_ATAN, [number]);
+    exp(number) => helper(BUILTIN_EXP, [number]);
+    log(number) => helper(BUILTIN_LOG, [number]);
+    atan2(y, x) => helper(BUILTIN_ATAN2, [y, x]);
+    fmod(left, right) => helper(BUILTIN_FMOD, [left, right]);
+    pow(base, exponent) if it.is_index(exponent) => helper(BUILTIN_POW, [base, exponent]);
     abs(number) => helper(BUILTIN_ABS, [number]);
     intdiv(left, right) => helper(BUILTIN_INTDIV, [left, right]);
     min(left, right) => helper(BUILTIN_MIN, [left, right]);

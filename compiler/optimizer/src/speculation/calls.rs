@@ -34,7 +34,7 @@ impl Rewriter<'_> {
             let reader =
                 if is(&[h::CLASS_CONSTANT]) { attempt::CLASS_CONSTANT } else { attempt::GLOBAL_CONSTANT };
             match self.general.likely_values.get(&result) {
-                Some(likely @ Constant::Int(_)) => {
+                Some(likely @ (Constant::Int(_) | Constant::Null)) => {
                     self.assume(result, likely.clone(), Op::Helper(reader), operands)
                 }
                 _ => self.define(result, reader, operands, self.hope(result)),

@@ -356,7 +356,7 @@ impl<'a> Visit<'_, 'a> {
             Some(self.flow.or_anything(first.element()))
         } else if is(&[h::CURRENT_KEY]) {
             Some(self.keys_of(first))
-        } else if is(&[h::ITERATE, h::DEREFERENCE, h::BUILTIN_ABS]) {
+        } else if is(&[h::ITERATE, h::DEREFERENCE, h::BUILTIN_ABS, h::BUILTIN_POW]) {
             Some(first)
         } else if is(&[h::BUILTIN_MIN, h::BUILTIN_MAX]) {
             Some(first | self.guess(operands[1]))

@@ -9,13 +9,13 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use php_aot_ir::{
-    Block, BlockData, Cfg, Change, Checkpoint, Function, Instruction, Op, Shape, Terminator, Value,
-    ValueData, Variable, attempt, helper,
+    Block, BlockData, Cfg, Change, Function, Instruction, Op, Shape, Terminator, Value, ValueData, Variable,
+    attempt, helper,
 };
 use php_aot_semantic::Type;
 
 use super::accesses::writes;
-use super::loops::{enter_through, innermost_body};
+use super::loops::{copy_head, enter_through, innermost_body};
 use super::reuse::{Known, is_settled, reads_heap};
 
 pub fn hoist_invariants(function: &mut Function) {
@@ -56,7 +56,7 @@ fn with_preheader(original: &Function, head: Block) -> Option<Function> {
         hoisted: Vec::new(),
         known: Vec::new(),
     };
-    let (parameters, checkpoint) = hoister.copy_head(head)?;
+    let (parameters, checkpoint) = copy_head(&mut hoister.function, head)?;
     hoister.follow_variables(original, &cfg, head, &body, &parameters);
     // What only some rounds need may fail for ever, so it can use moved code but adds none.
     let in_every_round = in_every_round(&cfg, head, &body);
@@ -159,22 +159,6 @@ struct Hoister<'a> {
 }
 
 impl Hoister<'_> {
-    /// Gives the preheader's parameters and its checkpoint, to which the general version now hands back.
-    fn copy_head(&mut self, head: Block) -> Option<(Vec<Value>, Instruction)> {
-        let Function { blocks, values, checkpoints, .. } = &mut self.function;
-        let mut checkpoint = blocks[head].instructions.first()?.clone();
-        let Op::Checkpoint(number) = checkpoint.op else { return None };
-        let originals = &blocks[head].parameters;
-        let copies: Vec<_> = originals.iter().map(|&it| values.push(values[it].clone())).collect();
-        for operand in &mut checkpoint.operands {
-            *operand = originals.iter().position(|it| it == operand).map_or(*operand, |at| copies[at]);
-        }
-        checkpoint.op = Op::Checkpoint(checkpoints.len());
-        checkpoints.push(Checkpoint { is_loop_head: true, ..checkpoints[number].clone() });
-        checkpoints[number].is_loop_head = false;
-        Some((copies, checkpoint))
-    }
-
     fn follow_variables(
         &mut self,
         function: &Function,

@@ -1,8 +1,8 @@
-//! Finds innermost loops.
+//! Finds innermost loops, and puts blocks before them.
 
 use std::collections::BTreeSet;
 
-use php_aot_ir::{Block, Cfg, Function};
+use php_aot_ir::{Block, Cfg, Checkpoint, Function, Instruction, Op, Value};
 
 /// The blocks of the loop, with its head. `None` if there is another loop in it.
 pub fn innermost_body(cfg: &Cfg, head: Block) -> Option<BTreeSet<Block>> {
@@ -25,4 +25,20 @@ pub fn enter_through(function: &mut Function, cfg: &Cfg, head: Block, body: &BTr
     for &from in cfg.predecessors[head].iter().filter(|from| !body.contains(from)) {
         function.blocks[from].terminator.successors_mut().into_iter().for_each(|target| *target = entry);
     }
+}
+
+/// Gives parameters and a checkpoint for a block before the head. The general version no longer hands back past that.
+pub fn copy_head(function: &mut Function, head: Block) -> Option<(Vec<Value>, Instruction)> {
+    let Function { blocks, values, checkpoints, .. } = function;
+    let mut checkpoint = blocks[head].instructions.first()?.clone();
+    let Op::Checkpoint(number) = checkpoint.op else { return None };
+    let originals = &blocks[head].parameters;
+    let copies: Vec<_> = originals.iter().map(|&it| values.push(values[it].clone())).collect();
+    for operand in &mut checkpoint.operands {
+        *operand = originals.iter().position(|it| it == operand).map_or(*operand, |at| copies[at]);
+    }
+    checkpoint.op = Op::Checkpoint(checkpoints.len());
+    let is_loop_head = std::mem::take(&mut checkpoints[number].is_loop_head);
+    checkpoints.push(Checkpoint { is_loop_head, ..checkpoints[number].clone() });
+    Some((copies, checkpoint))
 }

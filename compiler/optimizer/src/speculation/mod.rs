@@ -8,6 +8,7 @@ mod checkpoints;
 mod guess;
 mod guesses;
 mod hoisting;
+mod laps;
 mod loops;
 mod numbers;
 mod optimistic;

@@ -4,7 +4,7 @@ use php_aot_ir::{Cfg, Function, Instruction, Op, Prospect, Tier, attempt, helper
 use php_aot_syntax::ast::BinaryOperator as B;
 
 use super::guesses::BodyGuesses;
-use super::{checkpoints, hoisting, peeling, reuse, rewriter};
+use super::{checkpoints, hoisting, laps, peeling, reuse, rewriter};
 use crate::{BORROW, DEAD_CODE, FOLD, Pass, SIMPLIFY, run};
 
 /// See [`php_aot_ir::Observations::heat`].
@@ -53,6 +53,7 @@ pub fn version(
     run(&mut fast, &[BORROW, Pass { name: "reuse-results", run: reuse::reuse_results }]);
     run(&mut fast, &[Pass { name: "prune-checkpoints", run: checkpoints::prune }]);
     run(&mut fast, &[Pass { name: "hoist-invariants", run: hoisting::hoist_invariants }, DEAD_CODE]);
+    run(&mut fast, &[Pass { name: "run-in-laps", run: laps::run_in_laps }]);
     Some(fast)
 }
 

@@ -1,5 +1,7 @@
 #include <php-aot/builtins.h>
 
+#include <algorithm>
+
 #include "../keys.h"
 #include "entries.h"
 
@@ -18,7 +20,7 @@ Value is_in_list(Value wanted, Value list, Value) {
 }
 
 // The list in a reference, if nothing shares it and no loop goes through it.
-zend_array* own_list(Value reference) {
+[[gnu::always_inline]] inline zend_array* own_list(Value reference) {
     Value list = referent(reference);
     bool is_own = list.type == IS_ARRAY_EX && list.counted->gc.refcount == 1;
     return is_own && HT_IS_PACKED(list.array) && HT_IS_WITHOUT_HOLES(list.array) && !HT_HAS_ITERATORS(list.array)
@@ -47,13 +49,64 @@ Value go_to_last(Value reference) {
     return dereference(slot_at(list->arPacked + list->nInternalPointer));
 }
 
+// Longer lists gain nothing from being made here.
+constexpr zend_ulong longest = 1024;
+
+// Empty unless it is a list with no gaps and no references.
+std::span<Slot> plain_elements(Value list) {
+    if (!HT_IS_PACKED(list.array) || list.array->nNumUsed > longest) return {};
+    std::span elements(reinterpret_cast<Slot*>(list.array->arPacked), list.array->nNumUsed);
+    return std::ranges::all_of(elements, [](Value it) { return is_type(it, any); }) ? elements : std::span<Slot>();
+}
+
+void push_copies(Value list, std::span<Slot> elements) {
+    for (Value element : elements) array_push(list, copy(element));
+}
+
+Value slice(Value list, Value offset, Value length) {
+    zend_ulong size = list.array->nNumUsed, start = offset.lval;
+    if (!HT_IS_PACKED(list.array) || !HT_IS_WITHOUT_HOLES(list.array) || start >= size) return undefined;
+    if (length.type == IS_LONG && length.lval <= 0) return undefined;
+    std::span part(&slot_at(list.array->arPacked + start), MIN(length.type == IS_LONG ? length.lval : size, size - start));
+    if (part.size() > longest || std::ranges::any_of(part, [](Value it) { return is_reference(it); })) return undefined;
+    Value result = new_array(part.size(), true);
+    push_copies(result, part);
+    return result;
+}
+
+Value merged(Value first, Value second, Value third) {
+    Value lists[] = {first, second, third ? third : empty_array()};
+    std::span<Slot> parts[std::size(lists)];
+    size_t size = 0;
+    for (size_t index = 0; index < std::size(lists); ++index) {
+        size += (parts[index] = plain_elements(lists[index])).size();
+        if (parts[index].size() != lists[index].array->nNumOfElements) return undefined;
+    }
+    // Of two arrays, PHP gives the one back as it is if the other is empty.
+    if (size == 0 || (!third && (parts[0].empty() || parts[1].empty()))) return undefined;
+    Value result = new_array(size, true);
+    for (std::span<Slot> part : parts) push_copies(result, part);
+    return result;
+}
+
+Value counted_up(Value first, Value last) {
+    zend_ulong steps = zend_ulong(last.lval) - zend_ulong(first.lval);
+    if (last.lval < first.lval || steps >= longest) return undefined;
+    Value result = new_array(steps + 1, true);
+    for (zend_ulong step = 0; step <= steps; ++step) array_push(result, integer(first.lval + step));
+    return result;
+}
+
 constexpr Named entries[] = {
     {"array_key_exists", when<has_key, text | number, array>},
+    {"array_merge", when<merged, array, array, array | absent>},
     {"array_pop", when<pop, reference>},
     {"array_push", when<push, reference, any>},
+    {"array_slice", when<slice, array, number, number | may_be_null | absent>},
     {"count", when<size, array>},
     {"end", when<go_to_last, reference>},
     {"in_array", when<is_in_list, text | number | may_be_object, array, may_be_true>},
+    {"range", when<counted_up, number, number>},
 };
 
 }  // namespace

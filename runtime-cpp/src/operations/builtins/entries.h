@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "../text.h"
+#include "../digits.h"
 
 namespace php {
 

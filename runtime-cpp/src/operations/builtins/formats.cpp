@@ -45,7 +45,7 @@ private:
     bool has_overflowed = false;
 };
 
-constexpr zend_ulong most_decimals = 8;
+constexpr zend_ulong most_decimals = std::size(powers_of_ten) - 1;
 
 // False where a product of floats cannot tell how the number rounds, or that is to a negative zero.
 bool add_decimal(Draft& draft, double number, zend_ulong decimals, Text point, Text thousands) {

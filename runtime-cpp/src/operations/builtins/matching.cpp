@@ -53,18 +53,29 @@ bool read_names(Pattern& pattern, pcre2_code* code) {
     return true;
 }
 
-[[gnu::noinline]] void study(Pattern& pattern, pcre_cache_entry* entry) {
+void study(Pattern& pattern, pcre_cache_entry* entry) {
     if (!pcre) pcre = new Library;
     if (pattern.entry) php_pcre_pce_decref(pattern.entry);
     php_pcre_pce_incref(entry);
     pcre2_code* code = php_pcre_pce_re(entry);
+    zend_string* source = pattern.source;
     pattern = {};
-    pattern.entry = entry, pattern.code = code;
+    pattern.source = source, pattern.entry = entry, pattern.code = code;
     if (!pcre->results) return;
     pattern.is_unicode = fact_of<uint32_t>(code, PCRE2_INFO_ALLOPTIONS) & PCRE2_UTF;
     pattern.group_count = fact_of<uint32_t>(code, PCRE2_INFO_CAPTURECOUNT) + 1;
     pattern.is_supported = fact_of<size_t>(code, PCRE2_INFO_JITSIZE) > 0 && pattern.group_count <= Pattern::most_groups &&
                            read_names(pattern, code);
+}
+
+// False if PHP has not compiled it yet.
+[[gnu::noinline]] bool load(Pattern& pattern, Value source) {
+    Slot* cached = Key(source.string, 0).find(&PCRE_G(pcre_cache));
+    if (!cached) return false;
+    if (pattern.source) zend_string_release(pattern.source);
+    pattern.source = zend_string_copy(source.string);
+    if (auto* entry = reinterpret_cast<pcre_cache_entry*>(cached->lval); pattern.entry != entry) study(pattern, entry);
+    return true;
 }
 
 }  // namespace
@@ -78,11 +89,9 @@ bool is_surely_utf8(Value subject) {
 
 Pattern* pattern_for(Value source, Value subject) {
     // PHP compiles a pattern anew for a locale that the program has set.
-    Slot* cached = UNEXPECTED(BG(ctype_string)) ? nullptr : Key(source.string, 0).find(&PCRE_G(pcre_cache));
-    if (UNEXPECTED(!cached)) return nullptr;
-    auto* entry = reinterpret_cast<pcre_cache_entry*>(cached->lval);
-    Pattern& pattern = patterns[(ZSTR_H(source.string) * 0x9e3779b97f4a7c15 >> 32) % std::size(patterns)];
-    if (UNEXPECTED(pattern.entry != entry)) study(pattern, entry);
+    if (UNEXPECTED(BG(ctype_string))) return nullptr;
+    Pattern& pattern = patterns[(hash_of(source.string) * 0x9e3779b97f4a7c15 >> 32) % std::size(patterns)];
+    if (!LIKELY(pattern.source == source.string) && !load(pattern, source)) return nullptr;
     return pattern.is_supported && (!pattern.is_unicode || is_surely_utf8(subject)) ? &pattern : nullptr;
 }
 

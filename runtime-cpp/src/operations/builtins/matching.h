@@ -10,7 +10,8 @@ namespace php::builtins {
 struct Pattern {
     static constexpr uint32_t most_groups = 32;
 
-    // PHP keeps it for as long as this does.
+    // These two are kept for as long as this is.
+    zend_string* source;
     _pcre_cache_entry* entry;
     void* code;
     bool is_supported, is_unicode, has_names;

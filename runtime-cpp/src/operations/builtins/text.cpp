@@ -166,6 +166,13 @@ Value split(Value separator, Value text) {
     }
 }
 
+Value bytes_of(Value text) {
+    if (ZSTR_LEN(text.string) - 1 >= HT_MAX_SIZE - 1) return undefined;
+    Value list = new_array(ZSTR_LEN(text.string), true);
+    for (char byte : text_of(text)) array_push(list, byte_as_string(byte));
+    return list;
+}
+
 Value joined(Value separator, Value list) {
     std::span<Slot> parts = strings_in(list);
     if (parts.size() <= 1) return parts.empty() ? undefined : copy(parts[0]);
@@ -190,6 +197,7 @@ constexpr Named entries[] = {
     {"str_ends_with", when<ends_with, text, text>},
     {"str_repeat", when<repeated, text, number>},
     {"str_replace", when<replaced, text | array, text | array, text>},
+    {"str_split", when<bytes_of, text>},
     {"str_starts_with", when<starts_with, text, text>},
     {"strcspn", when<run_length<false>, text, text, number | absent>},
     {"strlen", when<length, text>},

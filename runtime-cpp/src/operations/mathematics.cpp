@@ -1,0 +1,30 @@
+#include <php-aot/mathematics.h>
+
+#include "digits.h"
+
+namespace php {
+
+Value builtin_round_to(Value number, Value places) {
+    zend_ulong count = places ? places.lval : 0;
+    if (is_number(number) && count < std::size(powers_of_ten)) {
+        if (number.type == IS_LONG) return to_float(number);
+        double scaled = number.dval * powers_of_ten[count], nearest = __builtin_rint(scaled);
+        // Versions of PHP differ in what they take for a tie.
+        if (fabs(scaled) < 1e11 && fabs(scaled - nearest) < 0.499) return real(nearest / powers_of_ten[count]);
+    }
+    return builtin_call("round", number, places);
+}
+
+Value builtin_extreme(const char* name, Value left, Value right) {
+#if PHP_VERSION_ID >= 80400
+    auto* function = static_cast<zend_internal_function*>(zend_hash_str_find_ptr(EG(function_table), name, strlen(name)));
+    auto of_two = reinterpret_cast<zend_frameless_function_2>(function->frameless_function_infos->handler);
+    Value result = null;
+    of_two(zval_at(result), zval_at(left), zval_at(right));
+    return unless_thrown(result);
+#else
+    return builtin_call(name, left, right);
+#endif
+}
+
+}  // namespace php
