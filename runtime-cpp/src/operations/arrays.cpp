@@ -103,6 +103,36 @@ bool is_plain_lookup(Value container, Value key) {
     return tag(container) == IS_ARRAY && is_type(key, may_be_int | may_be_string);
 }
 
+[[gnu::noinline]] Value read_any(Value container, Value key) {
+    if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
+    if (Slot* element = find(container, key)) return dereference(*element);
+    return fetch(ZEND_FETCH_DIM_R, container, key);
+}
+
+[[gnu::noinline]] Value find_any(Value container, Value key, uint32_t if_missing) {
+    if (Slot* element = find(container, key)) return referent(*element);
+    if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
+    bool is_missing =
+        is_plain_lookup(container, key) || container.type == IS_NULL || (tag(container) == IS_STRING && key.type == IS_LONG);
+    return {{0}, is_missing ? if_missing : IS_UNDEF};
+}
+
+[[gnu::noinline]] Value peek_any(Value container, Value key) {
+    if (Slot* element = find(container, key)) return dereference(*element);
+    if (is_plain_lookup(container, key) || container.type == IS_NULL) return null;
+    if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
+    return fetch(ZEND_FETCH_DIM_IS, container, key);
+}
+
+[[gnu::noinline]] Value test_any(Value container, Value key, Test test) {
+    if (Slot* element = find(container, key)) return boolean(passes(test, referent(*element)));
+    if (is_plain_lookup(container, key) || container.type == IS_NULL) return boolean(test == Test::is_empty);
+    if (test == Test::is_set && byte_at(container, key)) return boolean(true);
+    return fetch(ZEND_ISSET_ISEMPTY_DIM_OBJ, container, key, uint32_t(test));
+}
+
+[[gnu::noinline]] Slot* find_any_for_writing(Value place, Value key) { return existing_element_for_writing(place, key); }
+
 }  // namespace
 
 bool array_add(Value array, Value key, Value value) {
@@ -126,20 +156,20 @@ bool array_spread(Value array, Value source) {
 }
 
 Value read_element_slowly(Value container, Value key) {
-    if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
-    if (Slot* element = find(container, key)) return dereference(*element);
-    return fetch(ZEND_FETCH_DIM_R, container, key);
+    Glance glance(container, key);
+    return glance.found ? dereference(*glance.found) : read_any(container, key);
 }
 
 Value attempt::find_element(Value container, Value key, uint32_t if_missing) {
-    if (Slot* element = find(container, key)) return referent(*element);
-    if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
-    bool is_missing =
-        is_plain_lookup(container, key) || container.type == IS_NULL || (tag(container) == IS_STRING && key.type == IS_LONG);
-    return {{0}, is_missing ? if_missing : IS_UNDEF};
+    Glance glance(container, key);
+    if (glance.found) return referent(*glance.found);
+    return glance.is_missing ? Value{{0}, if_missing} : find_any(container, key, if_missing);
 }
 
-Slot* attempt::find_element_for_writing(Value place, Value key) { return existing_element_for_writing(place, key); }
+Slot* attempt::find_element_for_writing(Value place, Value key) {
+    Glance glance(own_array(place), key);
+    return glance.found ? glance.found : find_any_for_writing(place, key);
+}
 
 Slot* attempt::find_element_in(zend_array* array, Value key) { return find(value_of(array), key); }
 
@@ -162,17 +192,15 @@ Slot* attempt::find_or_add_element(Value place, Value key) {
 }
 
 Value peek_element(Value container, Value key) {
-    if (Slot* element = find(container, key)) return dereference(*element);
-    if (is_plain_lookup(container, key) || container.type == IS_NULL) return null;
-    if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
-    return fetch(ZEND_FETCH_DIM_IS, container, key);
+    Glance glance(container, key);
+    return glance.found ? dereference(*glance.found) : glance.is_missing ? null : peek_any(container, key);
 }
 
 Value test_element(Value container, Value key, Test test) {
-    if (Slot* element = find(container, key)) return boolean(passes(test, referent(*element)));
-    if (is_plain_lookup(container, key) || container.type == IS_NULL) return boolean(test == Test::is_empty);
-    if (test == Test::is_set && byte_at(container, key)) return boolean(true);
-    return fetch(ZEND_ISSET_ISEMPTY_DIM_OBJ, container, key, uint32_t(test));
+    Glance glance(container, key);
+    if (glance.is_missing) return boolean(test == Test::is_empty);
+    if (glance.found && test == Test::is_set) return boolean(passes(test, referent(*glance.found)));
+    return test_any(container, key, test);
 }
 
 Value list_element(Value source, Value key) {

@@ -11,6 +11,22 @@
 #include "keys.h"
 
 namespace php {
+namespace {
+
+[[gnu::noinline]] Value has_any_key(Value key_value, Value array, bool is_call) {
+    Key key(key_value);
+    if (tag(array) == IS_ARRAY && key.is_plain) return boolean(key.find(array.array));
+    if (is_call) return builtin_call("array_key_exists", key_value, array);
+    return Step(ZEND_ARRAY_KEY_EXISTS).borrow(Step::first, key_value).borrow(Step::second, array).value();
+}
+
+[[gnu::noinline]] bool is_any_in_set(Value value, Value set) {
+    Key key(value);
+    // A string that would be an integer as a key is not among the elements.
+    return key.is_plain && (key.name || value.type == IS_LONG) && key.find(set.array);
+}
+
+}  // namespace
 
 // It heeds no interrupt, since some callers know that the function cannot throw.
 Value builtin_call(const char* name, Value first, Value second, Value third, Value fourth) {
@@ -43,11 +59,9 @@ Value builtin_count_slowly(Value list, bool is_call, bool is_sizeof) {
     return Step(ZEND_COUNT, is_sizeof).borrow(Step::first, list).value();
 }
 
-Value builtin_array_key_exists(Value key_value, Value array, bool is_call) {
-    Key key(key_value);
-    if (tag(array) == IS_ARRAY && key.is_plain) return boolean(key.find(array.array));
-    if (is_call) return builtin_call("array_key_exists", key_value, array);
-    return Step(ZEND_ARRAY_KEY_EXISTS).borrow(Step::first, key_value).borrow(Step::second, array).value();
+Value builtin_array_key_exists(Value key, Value array, bool is_call) {
+    Glance glance(array, key);
+    return glance.found || glance.is_missing ? boolean(glance.found) : has_any_key(key, array, is_call);
 }
 
 Value builtin_get_class(Value object, bool is_call) {
@@ -56,9 +70,8 @@ Value builtin_get_class(Value object, bool is_call) {
 }
 
 bool builtin_in_set(Value value, Value set) {
-    Key key(value);
-    // A string that would be an integer as a key is not among the elements.
-    return key.is_plain && (key.name || value.type == IS_LONG) && key.find(set.array);
+    Glance glance(set, value);
+    return glance.found || (!glance.is_missing && is_any_in_set(value, set));
 }
 
 Value builtin_in_words(Value value, Value list, Value set) {

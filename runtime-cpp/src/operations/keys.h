@@ -5,13 +5,18 @@
 
 #include <utility>
 
-#include "text.h"
+#include "digits.h"
 
 namespace php {
 
 // These give an array that has no table yet one of either kind.
 void start_list(zend_array* array);
 void start_map(zend_array* array);
+
+inline bool may_be_integer(const zend_string* key) { return is_digit(*ZSTR_VAL(key)) || *ZSTR_VAL(key) == '-'; }
+
+// An array takes a string that spells an integer for that integer.
+[[gnu::pure]] Value as_key(zend_string* text);
 
 // A key that is an integer or a string. Any other takes the VM, since it may warn.
 struct Key {
@@ -22,10 +27,10 @@ struct Key {
     // As an array has it.
     Key(zend_string* name, zend_ulong number) : name(name), number(number), is_plain(true) {}
 
-    [[gnu::always_inline]] explicit Key(Value key)
-        : name(nullptr), number(key.lval), is_plain(key.type == IS_LONG || tag(key) == IS_STRING) {
-        if (tag(key) == IS_STRING && !ZEND_HANDLE_NUMERIC_STR(ZSTR_VAL(key.string), ZSTR_LEN(key.string), number))
-            name = key.string;
+    [[gnu::always_inline]] explicit Key(Value key) : is_plain(key.type == IS_LONG || tag(key) == IS_STRING) {
+        if (tag(key) == IS_STRING && UNEXPECTED(may_be_integer(key.string))) key = as_key(key.string);
+        name = tag(key) == IS_STRING ? key.string : nullptr;
+        number = key.lval;
     }
 
     [[gnu::always_inline]] Slot* find(const zend_array* array) const { return name ? find_name(array) : find_number(array); }
@@ -88,6 +93,32 @@ private:
         if (!HT_IS_PACKED(array)) return search(array, number, [&](const Bucket& it) { return it.h == number && !it.key; });
         return number < array->nNumUsed && !Z_ISUNDEF(array->arPacked[number]) ? &slot_at(array->arPacked + number)
                                                                                : nullptr;
+    }
+};
+
+// What a lookup that calls nothing can tell. A helper that starts with it has no registers to save on its usual way.
+struct Glance {
+    Slot* found = nullptr;
+    bool is_missing = false;
+
+    [[gnu::always_inline]] Glance(Value container, Value key) {
+        if (UNEXPECTED(tag(container) != IS_ARRAY)) return;
+        if (key.type == IS_LONG) {
+            is_missing = !(found = Key(nullptr, key.lval).find(container.array));
+        } else if (EXPECTED(tag(key) == IS_STRING) && LIKELY(ZSTR_H(key.string))) {
+            look_for_name(container.array, key.string);
+        }
+    }
+
+private:
+    [[gnu::always_inline]] void look_for_name(const zend_array* array, const zend_string* name) {
+        for (uint32_t index = HT_HASH(array, uint32_t(ZSTR_H(name)) | array->nTableMask); index != HT_INVALID_IDX;) {
+            Bucket* bucket = HT_HASH_TO_BUCKET(array, index);
+            if (LIKELY(bucket->key == name)) found = &slot_at(&bucket->val);
+            if (LIKELY(bucket->key == name) || bucket->h == ZSTR_H(name)) return;
+            index = Z_NEXT(bucket->val);
+        }
+        is_missing = !may_be_integer(name);
     }
 };
 

@@ -66,6 +66,11 @@ zend_array* copy_of_map(zend_array* source) {
 
 }  // namespace
 
+Value as_key(zend_string* text) {
+    zend_ulong number;
+    return ZEND_HANDLE_NUMERIC_STR(ZSTR_VAL(text), ZSTR_LEN(text), number) ? integer(number) : literal(text);
+}
+
 void start_list(zend_array* array) {
     HT_FLAGS(array) = (HT_FLAGS(array) & ~HASH_FLAG_MASK) | HASH_FLAG_PACKED | HASH_FLAG_STATIC_KEYS;
     HT_SET_DATA_ADDR(array, allocate(HT_PACKED_SIZE(array)));
