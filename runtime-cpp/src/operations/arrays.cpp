@@ -43,8 +43,8 @@ Slot* element_for_writing(Value place, Value key_value) {
 
 // The same where null becomes an array. A typed property has been asked whether it may.
 [[gnu::always_inline]] inline Slot* element_to_assign(Value place, Value key) {
-    if (place.type == IS_INDIRECT && UNEXPECTED(place.target->type <= IS_NULL) && is_type(key, may_be_int | may_be_string | may_be_undefined))
-        *place.target = new_array(0, !key);
+    bool is_vacant = place.type == IS_INDIRECT && UNEXPECTED(place.target->type <= IS_NULL);
+    if (is_vacant && is_type(key, may_be_int | may_be_string | may_be_undefined)) *place.target = new_array(0, !key);
     return element_for_writing(place, key);
 }
 
@@ -146,9 +146,7 @@ bool array_spread(Value array, Value source) {
     bool is_list = !HT_IS_INITIALIZED(target) || (HT_IS_PACKED(target) && MAX(target->nNextFreeElement, 0) == target->nNumUsed);
     if (is_list && tag(source) == IS_ARRAY && HT_IS_PACKED(source.array)) {
         for (zval& stored : std::span(source.array->arPacked, source.array->nNumUsed)) {
-            // A reference that only the source has is none.
-            Value element = slot_at(&stored);
-            if (element) push_growing(array, is_reference(element) && Z_REFCOUNT(stored) > 1 ? copy(element) : dereference(element));
+            if (!Z_ISUNDEF(stored)) push_growing(array, copy_of_element(stored));
         }
         return true;
     }

@@ -26,6 +26,15 @@ namespace {
     return key.is_plain && (key.name || value.type == IS_LONG) && key.find(set.array);
 }
 
+// Null unless it is countable, by a method whose result needs no conversion.
+zend_function* plain_counter_of(Value list) {
+    if (tag(list) != IS_OBJECT || !instanceof_function(list.object->ce, zend_ce_countable)) return nullptr;
+    auto* method = static_cast<zend_function*>(zend_hash_str_find_ptr(&list.object->ce->function_table, ZEND_STRL("count")));
+    bool gives_integer = (method->common.fn_flags & ZEND_ACC_HAS_RETURN_TYPE) &&
+                         ZEND_TYPE_FULL_MASK(method->common.arg_info[-1].type) == MAY_BE_LONG;
+    return gives_integer && can_call_directly(list.object, method) ? method : nullptr;
+}
+
 }  // namespace
 
 // It heeds no interrupt, since some callers know that the function cannot throw.
@@ -51,11 +60,7 @@ Value builtin_strlen_slowly(Value text, bool is_call) {
 
 Value builtin_count_slowly(Value list, bool is_call, bool is_sizeof) {
     if (is_call) return builtin_call(is_sizeof ? "sizeof" : "count", list);
-    if (tag(list) == IS_OBJECT && zend_class_implements_interface(list.object->ce, zend_ce_countable)) {
-        auto* method = static_cast<zend_function*>(zend_hash_str_find_ptr(&list.object->ce->function_table, ZEND_STRL("count")));
-        bool gives_integer = (method->common.fn_flags & ZEND_ACC_HAS_RETURN_TYPE) && ZEND_TYPE_FULL_MASK(method->common.arg_info[-1].type) == MAY_BE_LONG;
-        if (gives_integer && can_call_directly(list.object, method)) return call_directly(list.object, method);
-    }
+    if (zend_function* method = plain_counter_of(list)) return call_directly(list.object, method);
     return Step(ZEND_COUNT, is_sizeof).borrow(Step::first, list).value();
 }
 

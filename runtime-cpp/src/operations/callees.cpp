@@ -63,6 +63,12 @@ Entry best_entry(zend_function* function) {
     return function->type == ZEND_INTERNAL_FUNCTION ? entry_of_builtin(function) : entry_of(function);
 }
 
+// Zend interns only the lower-case name. With the declared one too, the caches will know a computed name next time.
+void intern_name(const zend_function* method) {
+    if (!method || !can_cache(method)) return;
+    zend_string_init_interned(ZSTR_VAL(method->common.function_name), ZSTR_LEN(method->common.function_name), false);
+}
+
 zend_function* look_up_public_method(Class owner, zend_string* name) {
     auto* method = static_cast<zend_function*>(zend_hash_find_ptr_lc(&owner->function_table, name));
     constexpr uint32_t telling = ZEND_ACC_PUBLIC | ZEND_ACC_STATIC | ZEND_ACC_CHANGED | ZEND_ACC_ABSTRACT;
@@ -74,7 +80,10 @@ zend_function* public_method(Value object, Value name) {
     if (tag(object) != IS_OBJECT || tag(name) != IS_STRING || object.object->handlers->get_method != zend_std_get_method)
         return nullptr;
     auto look_up = [&] { return look_up_public_method(object.object->ce, name.string); };
-    return is_counted(name) ? look_up() : public_methods.get(object.object->ce, name.string, look_up);
+    if (!is_counted(name)) return public_methods.get(object.object->ce, name.string, look_up);
+    zend_function* method = look_up();
+    intern_name(method);
+    return method;
 }
 
 struct Method {
@@ -100,8 +109,10 @@ Callee dynamic_callee(Method method) {
 [[gnu::noinline]] Callee learn_method(Value object, Value name, Site* site, uint32_t flags) {
     name = interned_if_known(name);
     if (tag(object) != IS_OBJECT || name.type != IS_INTERNED_STRING_EX) {
-        zend_function* method = public_method(object, name);
-        return method ? Callee{method, object.object, flags, entry_of(method)} : find_method_on_vm(object, name, flags);
+        if (zend_function* method = public_method(object, name)) return {method, object.object, flags, entry_of(method)};
+        Callee found = find_method_on_vm(object, name, flags);
+        intern_name(found.function);
+        return found;
     }
     Class actual = object.object->ce;
     auto unknown = [] { return nullptr; };

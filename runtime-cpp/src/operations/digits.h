@@ -49,7 +49,9 @@ public:
     }
 
     // Null unless it is an integer, or a float with few decimals.
-    Text of(Value value) { return value.type == IS_LONG ? of(value.lval) : value.type == IS_DOUBLE ? of_float(value.dval) : Text(); }
+    Text of(Value value) {
+        return value.type == IS_LONG ? of(value.lval) : value.type == IS_DOUBLE ? of_float(value.dval) : Text();
+    }
 
 private:
     Text of_float(double number);

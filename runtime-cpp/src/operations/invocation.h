@@ -12,8 +12,8 @@ Value leave_internal(Frame* call, Value result);
 
 // Whether native code can call it with no arguments, and the object is of a plain class.
 inline bool can_call_directly(zend_object* object, zend_function* method) {
-    return object->handlers == &std_object_handlers && method && entry_of(method) != call_internal && entry_of(method) != call_on_vm &&
-           method->common.num_args == 0;
+    if (object->handlers != &std_object_handlers || !method || method->common.num_args > 0) return false;
+    return entry_of(method) != call_internal && entry_of(method) != call_on_vm;
 }
 
 // Calls such a method as Zend's handlers would, without the way through `zend_call_function`.

@@ -60,7 +60,8 @@ private:
         bucket.key = name;
         bucket.h = name ? hash_of(name) : number;
         slot_at(&bucket.val) = value;
-        Z_NEXT(bucket.val) = std::exchange(HT_HASH(array, uint32_t(bucket.h) | array->nTableMask), HT_IDX_TO_HASH(array->nNumUsed));
+        uint32_t& first_in_chain = HT_HASH(array, uint32_t(bucket.h) | array->nTableMask);
+        Z_NEXT(bucket.val) = std::exchange(first_in_chain, HT_IDX_TO_HASH(array->nNumUsed));
         ++array->nNumUsed, ++array->nNumOfElements;
         if (!name) {
             if (zend_long(number) >= array->nNextFreeElement) array->nNextFreeElement = number + (number != ZEND_LONG_MAX);
@@ -126,6 +127,11 @@ private:
 inline Value interned_if_known(Value name) {
     Slot* found = name.type == IS_STRING_EX ? Key(name.string, 0).find(&CG(interned_strings)) : nullptr;
     return found ? literal(found->string) : name;
+}
+
+// For another array. A reference that only its own array has is none.
+inline Value copy_of_element(zval& element) {
+    return Z_ISREF(element) && Z_REFCOUNT(element) > 1 ? copy(slot_at(&element)) : dereference(slot_at(&element));
 }
 
 // For a list with no gaps that nothing shares. It may have no table yet.

@@ -59,15 +59,15 @@ bool has_only_own_parts(zend_object* object) {
     if (object->handlers != closure_handlers || !has_only_own_parts(object)) return zend_objects_store_del(object);
     auto* closure = reinterpret_cast<Closure*>(object);
     zend_op_array& function = closure->function.op_array;
-    bool is_plain = function.type == ZEND_USER_FUNCTION && !(function.fn_flags & (ZEND_ACC_FAKE_CLOSURE | ZEND_ACC_HEAP_RT_CACHE)) &&
-                    function.refcount && *function.refcount > 1;
+    bool is_plain = function.type == ZEND_USER_FUNCTION && function.refcount &&
+                    !(function.fn_flags & (ZEND_ACC_FAKE_CLOSURE | ZEND_ACC_HEAP_RT_CACHE));
     if (!is_plain) return zend_objects_store_del(object);
 
     retire(object, [&] {
         if (zend_array* variables = function.static_variables) free_array(variables);
         function.static_variables = nullptr;
         ZEND_MAP_PTR_INIT(function.static_variables_ptr, nullptr);
-        // Those may have held the only other closures of a file that has ended.
+        // It may be all that is left of a file that has ended.
         if (EXPECTED(*function.refcount > 1)) {
             --*function.refcount;
             zend_string_release_ex(function.function_name, false);

@@ -68,8 +68,7 @@ Instance instantiate(Class wanted) {
     if (UNEXPECTED(!has_plain_instances(wanted))) return instantiate_slowly(wanted);
     zend_object* object = with_property_count(wanted, [&](uint32_t count) __attribute__((always_inline)) {
         auto* made = static_cast<zend_object*>(allocate(size_of_object(count)));
-        const zval* defaults = UNEXPECTED(wanted->ce_flags & ZEND_ACC_HAS_AST_PROPERTIES) ? CE_DEFAULT_PROPERTIES_TABLE(wanted)
-                                                                                          : wanted->default_properties_table;
+        const zval* defaults = CE_DEFAULT_PROPERTIES_TABLE(wanted);
 #pragma GCC unroll 4
         for (uint32_t index = 0; index < count; ++index) {
             if (UNEXPECTED(Z_REFCOUNTED(defaults[index]))) GC_ADDREF(Z_COUNTED(defaults[index]));

@@ -12,6 +12,7 @@ namespace {
 [[gnu::noinline]] Value concat_others(Value left, Value right) {
     Digits digits;
     if (Text added = digits.of(right); tag(left) == IS_STRING && !added.empty()) return append(left, added);
+    if (tag(left) == IS_STRING && right.type <= IS_FALSE) return left;
     if (is_number(left) && tag(right) == IS_STRING) return concat(to_string(left), right);
     Value result = undefined;
     concat_function(zval_at(result), zval_at(left), zval_at(right));

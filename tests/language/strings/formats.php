@@ -6,7 +6,7 @@ require __DIR__ . '/../support/helpers.inc';
 
 set_error_handler(fn ($level, $message) => print("$message\n"));
 $numbers = [0, 7, -7, 1234567, PHP_INT_MIN, 0.0, -0.0, 0.004, -0.004, 0.5, 1.005, 2.675, -1.5, 999.9996, 1234567.891, 1e13, 1e20, INF, NAN];
-$formats = ['%d', '%5d|', '%-5d|', '%05d', '%-05d', '%s', '%6s', '%06s', '%.1s', '%f', '%.0f', '%.2F', '%08.2f', '%-9.3f|', '%.f'];
+$formats = ['%d', '%5d|', '%-5d|', '%05d', '%-05d', '%s', '%6s', '%06s', '%.1s', '%f', '%.0f', '%.2F', '%08.2f', '%-9.3f|', '%.f', '%x', '%04X'];
 foreach ([...$numbers, 'ab', '-1', '', null] as $value) {
     show(...array_map(fn ($format) => sprintf($format, $value), $formats));
 }

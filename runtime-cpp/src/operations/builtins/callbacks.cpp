@@ -135,9 +135,7 @@ Value enter_array_filter(Frame* call) {
         Value result = callback.borrowing(*element);
         bool keeps = result && truthy(result);
         if (UNEXPECTED(!result || !drop(result))) break;
-        // A reference that only the source has is none.
-        bool is_shared_reference = Z_ISREF_P(element) && Z_REFCOUNT_P(element) > 1;
-        if (keeps) Key(name, number).add(kept, is_shared_reference ? copy(slot_at(element)) : dereference(slot_at(element)));
+        if (keeps) Key(name, number).add(kept, copy_of_element(*element));
     }
     ZEND_HASH_FOREACH_END();
     return leave_internal(call, value_of(kept));

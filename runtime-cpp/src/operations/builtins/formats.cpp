@@ -121,7 +121,13 @@ bool add_converted(Draft& draft, Value value, const Conversion& it) {
     }
     if (it.precision) return false;
     if (tag(value) == IS_STRING) return it.kind == 's' && add_padded(draft, text_of(value), it);
-    return value.type == IS_LONG && (it.kind == 's' || it.kind == 'd') && add_padded(draft, Digits().of(value.lval), it);
+    if (value.type != IS_LONG) return false;
+    if (it.kind == 's' || it.kind == 'd') return add_padded(draft, Digits().of(value.lval), it);
+    if (it.kind != 'x' && it.kind != 'X') return false;
+    char digits[16];
+    char* end = std::to_chars(digits, std::end(digits), zend_ulong(value.lval), 16).ptr;
+    if (it.kind == 'X') zend_str_toupper(digits, end - digits);
+    return add_padded(draft, {digits, end}, it);
 }
 
 Value formatted(Value format, std::span<Slot> values) {

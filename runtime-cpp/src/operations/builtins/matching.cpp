@@ -103,7 +103,8 @@ Match search(Pattern& pattern, Value subject, size_t offset) {
                                                   PCRE2_NO_UTF_CHECK, pcre->results, php_pcre_mctx());
     if (count == PCRE2_ERROR_NOMATCH) return {Match::Outcome::none, 0, nullptr, nullptr};
     // `\K` can move the start of a match anywhere.
-    if (UNEXPECTED(count > 0 && (pcre->offsets[0] >= pcre->offsets[1] || pcre->offsets[0] < offset))) pattern.is_supported = false;
+    if (UNEXPECTED(count > 0 && (pcre->offsets[0] >= pcre->offsets[1] || pcre->offsets[0] < offset)))
+        pattern.is_supported = false;
     if (UNEXPECTED(count <= 0 || !pattern.is_supported)) return {Match::Outcome::left_to_zend, 0, nullptr, nullptr};
     return {Match::Outcome::found, uint32_t(count), pcre->offsets, reinterpret_cast<const char*>(pcre->mark(pcre->results))};
 }
