@@ -21,9 +21,10 @@ WORDS = {
         "if ($j == 1) continue;",
         "$flat = <table>[<row>];",
         "<table>[<row>] = $flat;",
+        "if ($j == 2) <table>[<row>] = <constant>;",
     ),
     "by": ("", "&"),
-    "made": ("table()", "table()", "array_fill(0, 5, range(1, 5))", "array_map('unpacked', table())"),
+    "made": ("table()", "table()", "Tables::GRID", "array_fill(0, 5, range(1, 5))", "array_map('unpacked', table())"),
     "sharing": (
         "",
         "$b = $a;",
@@ -49,6 +50,7 @@ function unpacked($row) { return array_reverse($row, true); }
 define('STEP', 2);
 class Tables {
 const ROW = [4, 3, 2, 1];
+const GRID = [self::ROW, self::ROW, self::ROW, self::ROW];
 public static array $shared;
 public static int $total = 0;
 public int $count = 0;

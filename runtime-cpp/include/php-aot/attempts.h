@@ -103,7 +103,8 @@ FAST_PATH bool compare(Comparison comparison, Value left, Value right) {
 }
 
 FAST_PATH Value builtin_intdiv(Value left, Value right) {
-    return EXPECTED(left.type == IS_LONG && right.type == IS_LONG && right.lval > 0) ? integer(left.lval / right.lval) : undefined;
+    if (UNEXPECTED(left.type != IS_LONG || right.type != IS_LONG || right.lval <= 0)) return undefined;
+    return integer(left.lval / right.lval);
 }
 
 FAST_PATH Value builtin_abs(Value number) {

@@ -41,12 +41,13 @@ Value builtin_sprintf(Value format, Value first, Value second, Value third);
 
 // `in_array`, strict and loose. The elements of the list are the keys of `set`, or characters that each have a bit.
 [[gnu::pure]] bool builtin_in_set(Value value, Value set);
+Value builtin_in_words(Value value, Value list, Value set);
+
 FAST_PATH bool builtin_in_bytes(Value value, uint64_t below_64, uint64_t below_128) {
     if (tag(value) != IS_STRING || ZSTR_LEN(value.string) != 1) return false;
     uint8_t byte = *ZSTR_VAL(value.string);
     return byte < 128 && ((byte < 64 ? below_64 : below_128) >> byte % 64 & 1);
 }
-Value builtin_in_words(Value value, Value list, Value set);
 
 Value builtin_microtime();
 FAST_PATH Value builtin_func_num_args(Frame* frame) { return integer(ZEND_CALL_NUM_ARGS(frame)); }

@@ -17,14 +17,14 @@ namespace libm {
 [[gnu::const]] double fmod(double, double) asm("fmod");
 }  // namespace libm
 
-#define PHP_ON_FLOAT(name, compute)                                                                       \
-    FAST_PATH Value builtin_##name(Value number) {                                                        \
-        return EXPECTED(is_number(number)) ? real(compute(as_double(number))) : builtin_call(#name, number); \
+#define PHP_ON_FLOAT(name, compute)                                                                               \
+    FAST_PATH Value builtin_##name(Value number) {                                                                \
+        return EXPECTED(is_number(number)) ? real(compute(as_double(number))) : builtin_call(#name, number);      \
     }
 
-#define PHP_ON_FLOATS(name, compute)                                                                        \
-    FAST_PATH Value builtin_##name(Value left, Value right) {                                               \
-        bool are_numbers = EXPECTED(is_number(left) && is_number(right));                                   \
+#define PHP_ON_FLOATS(name, compute)                                                                              \
+    FAST_PATH Value builtin_##name(Value left, Value right) {                                                     \
+        bool are_numbers = EXPECTED(is_number(left) && is_number(right));                                         \
         return are_numbers ? real(compute(as_double(left), as_double(right))) : builtin_call(#name, left, right); \
     }
 

@@ -31,12 +31,23 @@ foreach ($lists as $list) {
         echo with_next([...$list, 0, ...$other]), with_next([5 => 0, ...$list]), "\n";
     }
     show(end($list), key($list));
-    uasort($list, fn ($first, $second) => $second <=> $first);
+    uasort($list, fn($first, $second) => $second <=> $first);
     show($list);
 }
-show(range(3, 3), range(3, 1), range(PHP_INT_MAX - 1, PHP_INT_MAX), count(range(0, 2000)), str_split(''), str_split("a\0é"));
-attempt(fn () => range(PHP_INT_MIN, PHP_INT_MAX));
+show(
+    range(3, 3),
+    range(3, 1),
+    range(PHP_INT_MAX - 1, PHP_INT_MAX),
+    count(range(0, 2000)),
+    str_split(''),
+    str_split("a\0é"),
+);
+attempt(fn() => range(PHP_INT_MIN, PHP_INT_MAX));
 
 foreach (["\0", ' ', '?', '@', "\x7f", "\xbf", '', '  ', '1', 1, null] as $value) {
-    show(in_array($value, ["\0", ' ', '1', '?', "\x7f"], true), in_array($value, ['@', "\xbf"], true), in_array($value, [], true));
+    show(
+        in_array($value, ["\0", ' ', '1', '?', "\x7f"], true),
+        in_array($value, ['@', "\xbf"], true),
+        in_array($value, [], true),
+    );
 }

@@ -26,8 +26,14 @@ function total(array $list, int $count)
 }
 
 foreach ([-1, 0, 1, 4095, 4096, 4097, 8192, 8193] as $count) {
-    show(rounds(0, $count), rounds(PHP_INT_MIN + 1, PHP_INT_MIN + 1 + $count), rounds(PHP_INT_MAX - abs($count), PHP_INT_MAX));
+    show(
+        rounds(0, $count),
+        rounds(PHP_INT_MIN + 1, PHP_INT_MIN + 1 + $count),
+        rounds(PHP_INT_MAX - abs($count), PHP_INT_MAX),
+    );
 }
 foreach ([4095, 4096, 4097] as $odd_one) {
-    show(total(array_replace(range(1, 9000), [$odd_one => 0.5]), 9000), total(array_replace(range(1, 9000), [$odd_one => '7']), 9000));
+    show(total(array_replace(range(1, 9000), [$odd_one => 0.5]), 9000), total(array_replace(range(1, 9000), [
+        $odd_one => '7',
+    ]), 9000));
 }

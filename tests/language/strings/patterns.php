@@ -5,9 +5,25 @@
 require __DIR__ . '/../support/helpers.inc';
 
 $patterns = [
-    '/a/', '/(a)(b)?(c)?/', '/(x)?(b)/', '/(?<first>a)(?<second>x)?(b)?/', '/(?|(?<one>a)|(?<one>b))/', '/(?J)(?<n>a)|(?<n>b)/',
-    '/a*/', '//u', '/./u', '/é|b/u', '/\w+/', '/a(*MARK:m)|b/', '/(?<MARK>a)(*:n)/', '/a\Kb/', '/\Gb|^a/', '/(*NO_JIT)(a)/',
-    '/' . str_repeat('(a)?', 40) . 'b/', '/(?<=a)b/', '/\s+|$/',
+    '/a/',
+    '/(a)(b)?(c)?/',
+    '/(x)?(b)/',
+    '/(?<first>a)(?<second>x)?(b)?/',
+    '/(?|(?<one>a)|(?<one>b))/',
+    '/(?J)(?<n>a)|(?<n>b)/',
+    '/a*/',
+    '//u',
+    '/./u',
+    '/é|b/u',
+    '/\w+/',
+    '/a(*MARK:m)|b/',
+    '/(?<MARK>a)(*:n)/',
+    '/a\Kb/',
+    '/\Gb|^a/',
+    '/(*NO_JIT)(a)/',
+    '/' . str_repeat('(a)?', 40) . 'b/',
+    '/(?<=a)b/',
+    '/\s+|$/',
 ];
 $subjects = ['', 'a', 'abcab', 'xbb a', 'aébé', "a\xffb", str_repeat('ab ', 5)];
 $flag_sets = [0, PREG_OFFSET_CAPTURE, PREG_UNMATCHED_AS_NULL, PREG_OFFSET_CAPTURE | PREG_UNMATCHED_AS_NULL];
@@ -30,10 +46,17 @@ foreach ($patterns as $pattern) {
             }
         }
         foreach (['', '-', '<$1\\2$0$9>', '$1', '$10', '${1}0', '\\$1', '$', 'a\\'] as $replacement) {
-            $note(preg_replace($pattern, $replacement, $subject), preg_replace($pattern, $replacement, $subject, -1, $count), $count);
+            $note(
+                preg_replace($pattern, $replacement, $subject),
+                preg_replace($pattern, $replacement, $subject, -1, $count),
+                $count,
+            );
             $note(preg_replace($pattern, $replacement, $subject, 1));
         }
-        $note(preg_split($pattern, $subject, -1, PREG_SPLIT_NO_EMPTY), preg_split($pattern, $subject, 2, PREG_SPLIT_NO_EMPTY));
+        $note(
+            preg_split($pattern, $subject, -1, PREG_SPLIT_NO_EMPTY),
+            preg_split($pattern, $subject, 2, PREG_SPLIT_NO_EMPTY),
+        );
         echo substr($pattern, 0, 30), ' on ', bin2hex($subject), ': ', md5(serialize($seen)), "\n";
     }
 }
@@ -52,16 +75,16 @@ class Tracing
     }
 }
 
-set_error_handler(fn ($level, $message) => print("$message\n"));
+set_error_handler(fn($level, $message) => print "$message\n");
 $holder = new Holder();
 foreach ([1, 2] as $round) {
     attempt(
-        fn () => preg_match('/a/', 'a', $holder->number),
-        fn () => [preg_match('/a/', 'a', $holder->groups), $holder->groups],
-        fn () => preg_match('/a/', 'a', $groups, PREG_SET_ORDER),
-        fn () => preg_match_all('/a/', 'a', $groups, 3),
-        fn () => [preg_match('/(?:\D+|<\d+>)*[!?]/', 'foobar foobar foobar'), preg_last_error_msg()],
-        fn () => [preg_match('/a/', 'a'), preg_last_error_msg()],
+        fn() => preg_match('/a/', 'a', $holder->number),
+        fn() => [preg_match('/a/', 'a', $holder->groups), $holder->groups],
+        fn() => preg_match('/a/', 'a', $groups, PREG_SET_ORDER),
+        fn() => preg_match_all('/a/', 'a', $groups, 3),
+        fn() => [preg_match('/(?:\D+|<\d+>)*[!?]/', 'foobar foobar foobar'), preg_last_error_msg()],
+        fn() => [preg_match('/a/', 'a'), preg_last_error_msg()],
     );
     $groups = [new Tracing()];
     show(preg_match('/a/', 'a', $groups), $groups, preg_last_error());
@@ -72,6 +95,7 @@ foreach ([1, 2] as $round) {
 // More patterns than PHP keeps.
 $found = 0;
 for ($number = 0; $number < 5000; $number++) {
-    $found += preg_match("/(?<n$number>x)/", 'x') + preg_match("/(?<n$number>x)/", 'x', $groups) + isset($groups["n$number"]);
+    $found +=
+        preg_match("/(?<n$number>x)/", 'x') + preg_match("/(?<n$number>x)/", 'x', $groups) + isset($groups["n$number"]);
 }
 show($found);
