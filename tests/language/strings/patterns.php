@@ -88,6 +88,7 @@ foreach ([1, 2] as $round) {
     );
     $groups = [new Tracing()];
     show(preg_match('/a/', 'a', $groups), $groups, preg_last_error());
+    show(preg_match('/(/', 'a', $groups), preg_match_all('/(/', 'a', $groups), $groups);
     $same = "a$round";
     show(preg_match('/\d/', $same, $same), $same);
 }

@@ -4,6 +4,7 @@
 
 use std::collections::HashMap;
 
+use php_aot_ir::helper::Effect;
 use php_aot_ir::{
     Block, BlockData, Cfg, Change, Function, Instruction, Op, Shape, Terminator, Value, ValueData, attempt,
 };
@@ -27,7 +28,7 @@ fn split(function: &mut Function, head: Block) -> Option<()> {
     let body = innermost_body(&cfg, head)?;
     let instructions: Vec<_> = body.iter().flat_map(|&it| &function.blocks[it].instructions).collect();
     let works = instructions.iter().filter(|it| !matches!(it.op, Op::Define(..) | Op::Checkpoint(_)));
-    (works.count() <= LONGEST_ROUND && !instructions.iter().any(|it| function.can_throw(it))).then_some(())?;
+    (works.count() <= LONGEST_ROUND && instructions.iter().all(|it| is_quick(function, it))).then_some(())?;
 
     let BlockData { parameters, instructions: start, terminator, .. } = function.blocks[head].clone();
     let ([_, test], Terminator::Branch { condition, then, otherwise }) = (start.as_slice(), terminator)
@@ -74,6 +75,18 @@ fn split(function: &mut Function, head: Block) -> Option<()> {
     function.blocks[head].terminator = Terminator::Branch { condition, then, otherwise: after_lap };
     enter_through(function, &cfg, head, &body, lap);
     Some(())
+}
+
+/// Whether it takes little time whatever its operands are, so that a lap does too.
+fn is_quick(function: &Function, instruction: &Instruction) -> bool {
+    let may_go_through_operands = match instruction.op {
+        Op::TryCall { .. } => return false,
+        Op::Helper(helper) => matches!(helper.effect, Effect::ThrowsUnless(_)),
+        op => matches!(op, Op::Binary(_) | Op::Define(_, Change::Update(_))),
+    };
+    let may_be_long = |&it: &Value| function.ty(it).may_be(Type::STRING | Type::ARRAY);
+    !(function.can_throw(instruction)
+        || may_go_through_operands && instruction.operands.iter().any(may_be_long))
 }
 
 struct Round<'a> {

@@ -46,12 +46,8 @@ Value groups_of(const Pattern& pattern, const Match& match, Value subject, zend_
     return groups;
 }
 
-// Whether it is absent, or a variable that takes any value. If so that is emptied, as PHP does before it matches.
-bool prepare_output(Value variable) {
-    if (!variable) return true;
-    if (UNEXPECTED(ZEND_REF_HAS_TYPE_SOURCES(variable.reference))) return false;
-    return !is_counted(referent(variable)) || replace(slot_at(&variable.reference->val), empty_array());
-}
+// Whether it is absent, or a variable with no declared type.
+bool takes_any_value(Value variable) { return !variable || EXPECTED(!ZEND_REF_HAS_TYPE_SOURCES(variable.reference)); }
 
 Value finish(Value result, Value variable, Value output) {
     clear_pattern_error();
@@ -59,16 +55,21 @@ Value finish(Value result, Value variable, Value output) {
     return result;
 }
 
-// Null also if the offset is not in the subject.
-Pattern* pattern_from(Value source, Value subject, Value offset) {
-    return zend_ulong(or_default(offset, 0)) <= ZSTR_LEN(subject.string) ? pattern_for(source, subject) : nullptr;
+// Null also if the offset is not in the subject. Otherwise it empties the variable, as PHP does before it matches.
+Pattern* start_matching(Value source, Value subject, Value variable, Value offset) {
+    bool fits = zend_ulong(or_default(offset, 0)) <= ZSTR_LEN(subject.string) && takes_any_value(variable);
+    Pattern* pattern = fits ? pattern_for(source, subject) : nullptr;
+    if (!pattern || !variable || !is_counted(referent(variable))) return pattern;
+    replace(slot_at(&variable.reference->val), empty_array());
+    // A destructor may have put another pattern in its place.
+    return pattern->source == source.string ? pattern : nullptr;
 }
 
 Value match_once(Value source, Value subject, Value variable, Value flags, Value offset) {
     if (!variable && is_empty_unicode_pattern(source) && is_surely_utf8(subject)) return finish(integer(1), undefined, null);
     zend_long options = or_default(flags, 0);
-    if ((options & ~(with_offsets | unmatched_as_null)) || !prepare_output(variable)) return undefined;
-    Pattern* pattern = pattern_from(source, subject, offset);
+    if (options & ~(with_offsets | unmatched_as_null)) return undefined;
+    Pattern* pattern = start_matching(source, subject, variable, offset);
     if (!pattern) return undefined;
     Match match = search(*pattern, subject, or_default(offset, 0));
     if (match.outcome == left_to_zend) return undefined;
@@ -89,8 +90,8 @@ Value each_match(Pattern& pattern, Value subject, size_t offset, Take take) {
 
 Value match_all(Value source, Value subject, Value variable, Value flags, Value offset) {
     zend_long options = or_default(flags, 0), order = options & ~(with_offsets | unmatched_as_null);
-    if (zend_ulong(order) > by_match || !prepare_output(variable)) return undefined;
-    Pattern* pattern = pattern_from(source, subject, offset);
+    if (zend_ulong(order) > by_match) return undefined;
+    Pattern* pattern = start_matching(source, subject, variable, offset);
     if (!pattern) return undefined;
 
     Value lists[Pattern::most_groups];
@@ -122,7 +123,7 @@ Value append_replacement(Value result, Text replacement, const Match& match, Val
 
 Value replace_all(Value source, Value replacement, Value subject, Value limit, Value variable) {
     bool is_plain = or_default(limit, -1) == -1 && has_only_short_references(text_of(replacement)) &&
-                    (!variable || (!is_counted(referent(variable)) && prepare_output(variable)));
+                    takes_any_value(variable) && !is_counted(referent(variable));
     Pattern* pattern = is_plain ? pattern_for(source, subject) : nullptr;
     if (!pattern) return undefined;
     Value result = literal(ZSTR_EMPTY_ALLOC());
