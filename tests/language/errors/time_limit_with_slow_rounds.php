@@ -10,7 +10,7 @@ function ways(int $steps): int
 function repeat(int $times): int
 {
     for ($all = 0, $i = 0; $i < $times; $i++) {
-        $all ^= ways(38);
+        $all ^= ways(30);
     }
     return $all;
 }
