@@ -41,12 +41,8 @@ impl Known {
                 (_, Some(Literal::Symbol(name))) => Operand::Symbol(name),
                 _ => Operand::Value(value),
             });
-        let site = instruction
-            .site
-            .filter(|_| {
-                instruction.calls(&[attempt::GLOBAL_CONSTANT]) || instruction.calls(&[helper::OWN_CLASS])
-            })
-            .map(|it| it.number);
+        let site =
+            instruction.site.filter(|_| instruction.calls(&[attempt::GLOBAL_CONSTANT])).map(|it| it.number);
         Self { op: instruction.op, operands: operands.collect(), site, result }
     }
 
