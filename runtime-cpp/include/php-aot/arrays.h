@@ -1,6 +1,7 @@
 // Array literals, and the elements of arrays, strings and objects. An undefined key stands for `[]`.
 #pragma once
 
+#include "making.h"
 #include "variables.h"
 
 namespace php {

@@ -9,6 +9,7 @@
 #include "iteration.h"
 #include "mathematics.h"
 #include "properties.h"
+#include "searching.h"
 
 namespace php {
 
@@ -112,6 +113,10 @@ FAST_PATH Value builtin_abs(Value number) {
     return EXPECTED(number.lval != ZEND_LONG_MIN) ? integer(__builtin_labs(number.lval)) : undefined;
 }
 
+// Of integers.
+FAST_PATH Value builtin_min(Value a, Value b, Value c) { return php::builtin_min(php::builtin_min(a, b), c); }
+FAST_PATH Value builtin_max(Value a, Value b, Value c) { return php::builtin_max(php::builtin_max(a, b), c); }
+
 FAST_PATH Value builtin_substr(Value text, Value offset, Value length) {
     bool fits = tag(text) == IS_STRING && offset.type == IS_LONG && is_type(length, may_be_int | may_be_null);
     return fits ? php::builtin_substr(text, offset, length) : undefined;
@@ -157,12 +162,16 @@ FAST_PATH Value element_place(Value place, Value key) {
 
 // Adds the element if it is missing, and drops a string that it holds. `fill` has to follow.
 FAST_PATH Value element_to_fill(Value place, Value key) {
-    if (Value list = referent(content(place)); !key && place.type == IS_INDIRECT && EXPECTED(has_room_at_end(list))) {
+    Value list = own_array(place);
+    if (key.type == IS_LONG && list && HT_IS_PACKED(list.array) && LIKELY(zend_ulong(key.lval) < list.array->nNumUsed)) {
+        Slot& element = slot_at(list.array->arPacked + key.lval);
+        if (EXPECTED(element.type - IS_NULL <= IS_STRING - IS_NULL)) return address(element);
+    } else if (is_type(key, may_be_undefined | may_be_int) && EXPECTED(has_room_at_end(list)) &&
+               (!key || EXPECTED(key.lval == list.array->nNumUsed))) {
         array_push(list, null);
         return address(slot_at(list.array->arPacked + list.array->nNumUsed - 1));
     }
-    Slot* element = packed_slot(own_array(place), key);
-    if (UNEXPECTED(!element || element->type - IS_NULL > IS_STRING - IS_NULL)) element = find_or_add_element(place, key);
+    Slot* element = find_or_add_element(place, key);
     return element ? address(*element) : undefined;
 }
 
@@ -278,7 +287,7 @@ FAST_PATH Value read_property(Value object, Value, PropertySite where, uint32_t 
     if (UNEXPECTED(!property.stored)) return undefined;
     Value stored = *property.stored;
     // An array is left in a reference once it has been passed to such as `array_pop`.
-    if (expected & may_be_array) return EXPECTED(is_type(stored, expected)) ? stored : check(referent(stored), expected);
+    if (expected & may_be_array) return LIKELY(is_type(stored, expected)) ? stored : check(referent(stored), expected);
     return check(stored, expected);
 }
 
@@ -349,6 +358,18 @@ FAST_PATH Value static_property_for_store(Class owner, Value, Site* site, Value 
 
 FAST_PATH Class named_class(zend_string*, Site* site) { return Class(site->key); }
 FAST_PATH Class scope_class(Frame* frame, Scope scope) { return class_in_scope(frame, scope); }
+
+// The site is that of the constructor.
+FAST_PATH Instance instantiate(Class wanted, Site* site, uint16_t count, uint16_t unset, uint16_t nulls, bool has_constructor) {
+    Mold mold{count, unset, nulls, has_constructor};
+    if (UNEXPECTED(site->key != wanted || site->mold != as_word(mold))) return {};
+    zend_object* object = cast_in(mold, wanted);
+    if (!object) __builtin_unreachable();
+    return {object};
+}
+
+// For an object that its constructor has not stored anywhere.
+FAST_PATH Value constructed(Instance instance) { return value_of(instance.object); }
 
 FAST_PATH Value class_constant(Class owner, zend_string*, Site* site, uint32_t expected) {
     return read_member(known(site, owner), expected);

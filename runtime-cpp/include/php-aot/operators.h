@@ -87,7 +87,8 @@ FAST_PATH Value on_any_numbers(Operator op, Value left, Value right) {
 Value calculate_slowly(Operator op, Value left, Value right);
 
 FAST_PATH Value calculate(Operator op, Value left, Value right) {
-    Value result = on_numbers(op, left, right);
+    bool divides_integers = op == Operator::divide && is_surely(left, IS_LONG) && is_surely(right, IS_LONG);
+    Value result = divides_integers ? on_any_numbers(op, left, right) : on_numbers(op, left, right);
     if (EXPECTED(result.type != IS_UNDEF)) return result;
     bool has_overflowed = op <= Operator::multiply && is_surely(left, IS_LONG) && is_surely(right, IS_LONG);
     return has_overflowed ? on_floats(op, left.lval, right.lval) : calculate_slowly(op, left, right);
@@ -137,6 +138,9 @@ FAST_PATH Value compare(Comparison comparison, Value left, Value right) {
     if (is_equality && left.type == IS_OBJECT_EX && right.type == IS_OBJECT_EX && (left.object->ce->ce_flags & ZEND_ACC_ENUM))
         return boolean(holds(comparison, left.object, right.object));
     bool are_strings = is_surely(left, IS_STRING) && is_surely(right, IS_STRING);
+    // Equal interned strings are one string, and no number starts with a character after the digits.
+    if (are_strings && is_equality && !is_counted(left) && !is_counted(right) && *ZSTR_VAL(right.string) > '9')
+        return boolean(holds(comparison, left.string, right.string));
     if (are_strings && ZSTR_LEN(left.string) == 1 && ZSTR_LEN(right.string) == 1)
         return boolean(holds<uint8_t>(comparison, *ZSTR_VAL(left.string), *ZSTR_VAL(right.string)));
     return compare_slowly(comparison, left, right);
@@ -188,6 +192,21 @@ FAST_PATH Value to_int(Value value) {
     if (value.type == IS_LONG) return value;
     if (is_surely(value, IS_DOUBLE) && __builtin_fabs(value.dval) < 0x1p63) return integer(zend_long(value.dval));
     return to_int_slowly(value);
+}
+
+// A float holds such a number, and does not round a quotient of it to a whole one.
+FAST_PATH bool is_short_dividend(zend_long number) { return zend_ulong(number) + (1ul << 52) < 1ul << 53; }
+
+// The quotient of two integers, cast either way. The divisor is neither 0 nor -1.
+FAST_PATH Value whole_quotient(Value left, Value right) {
+    if (EXPECTED(is_short_dividend(left.lval)) || left.lval % right.lval == 0) return integer(left.lval / right.lval);
+    return integer(zend_long(double(left.lval) / right.lval));
+}
+
+FAST_PATH Value float_quotient(Value left, Value right) {
+    // The sum turns a negative zero into the positive one that an integer gives.
+    if (EXPECTED(is_short_dividend(left.lval)) || left.lval % right.lval) return real(double(left.lval) / right.lval + 0.0);
+    return real(left.lval / right.lval);
 }
 
 FAST_PATH Value to_float(Value value) {

@@ -10,6 +10,26 @@ FAST_PATH Callee callee_of(Frame* frame) { return {frame->func, Z_PTR(frame->Thi
 // A shortcut takes its callee so, in order that the C++ compiler can leave out the parts that it does not use.
 #define PARTS_OF(callee) callee.function, callee.target, callee.flags
 
+// A shortcut can be the last owner only of strings and of what it has made, whose parts have their earlier owners still.
+// So nothing is left in a cycle, and the collector, which could run any destructor, need not hear of it.
+void destroy_quietly(zend_refcounted* counted);
+
+FAST_PATH void let_go(Value value) {
+    if (is_counted(value) && UNEXPECTED(--value.counted->gc.refcount == 0)) destroy_quietly(value.counted);
+}
+
+FAST_PATH void let_go(Instance instance) { let_go(value_of(instance.object)); }
+
+FAST_PATH void let_go(Callee callee) {
+    if (callee.flags & ZEND_CALL_RELEASE_THIS) let_go(value_of(static_cast<zend_object*>(callee.target)));
+}
+
+FAST_PATH void reassign(Slot& variable, Value value) {
+    Value old = variable;
+    variable = value;
+    let_go(old);
+}
+
 // In place of `invoke`, when a shortcut has found the result.
 FAST_PATH Value skip_call(Frame* call, Callee callee, uint32_t count, Value result) {
     if ((callee.flags & result_is_unwanted) && is_counted(result)) result = destroy_result(result);
@@ -18,6 +38,8 @@ FAST_PATH Value skip_call(Frame* call, Callee callee, uint32_t count, Value resu
     for (uint32_t index = 0; index < count; ++index) has_thrown |= !drop_inline(slot(call, index));
     if (UNEXPECTED(has_thrown)) result = unless_thrown(result);
     if (!(callee.flags & owns_callee)) return result;
+    bool is_shared = (callee.flags & shares_this) == shares_this;
+    if (is_shared) return EXPECTED(release(callee)) ? result : unless_thrown(result);
     prepare(call, callee, count);
     return release_callee(call, result);
 }

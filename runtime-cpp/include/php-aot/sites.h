@@ -22,7 +22,10 @@ struct Site {
             uint32_t assignable, initializing;
         };
     };
-    Class accepted;
+    union {
+        Class accepted;
+        uint64_t mold;
+    };
 };
 
 // Gives the site new contents. What it held before can be recalled.

@@ -1,8 +1,8 @@
 // How Zend enters native code: every PHP function that it runs goes through `zend_execute_ex`.
 #include <php-aot/calls.h>
+#include <php-aot/heap.h>
 
 #include "binding.h"
-#include "heap.h"
 #include "stack.h"
 #include "statistics.h"
 

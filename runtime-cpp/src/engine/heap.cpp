@@ -1,5 +1,5 @@
 // The heap's layout is private, and differs between builds of one version. So it is used only if it passes a trial.
-#include "heap.h"
+#include <php-aot/heap.h>
 
 #include <algorithm>
 

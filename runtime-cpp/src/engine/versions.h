@@ -20,11 +20,6 @@ inline bool has_hooks(const zend_property_info* info) { return info->hooks; }
 
 inline bool is_lazy(zend_object* object) { return zend_object_is_lazy(object); }
 
-inline void set_default_handlers(zend_object* object) {
-    object->extra_flags = 0;
-    object->handlers = object->ce->default_object_handlers;
-}
-
 // Whether the running code is let set a property that it can see.
 inline bool has_set_access(const zend_property_info* info) {
     return !(info->flags & ZEND_ACC_PPP_SET_MASK) || zend_asymmetric_property_has_set_access(info);
@@ -46,7 +41,6 @@ constexpr uint32_t is_lazy_property = 0;
 inline void note_function(zend_generator*) {}
 inline bool has_hooks(const zend_property_info*) { return false; }
 inline bool is_lazy(zend_object*) { return false; }
-inline void set_default_handlers(zend_object* object) { object->handlers = &std_object_handlers; }
 inline bool has_set_access(const zend_property_info*) { return true; }
 inline void tell_zend_of_stack(char*, char*) {}
 

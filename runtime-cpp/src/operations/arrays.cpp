@@ -1,8 +1,6 @@
 #include <php-aot/arrays.h>
 #include <php-aot/attempts.h>
 
-#include <span>
-
 #include "../engine/step.h"
 #include "keys.h"
 
@@ -26,19 +24,31 @@ namespace {
 Slot* element_for_writing(Value place, Value key_value) {
     if (Slot* container = place.type == IS_INDIRECT && !key_value ? place.target : nullptr;
         container && container->type == IS_ARRAY && container->array == &zend_empty_array) {
-        *container = new_array(1, true);
-        array_push(*container, null);
+        *container = new_tuple_inline(1);
+        set_element(*container, 0, null);
         return &slot_at(container->array->arPacked);
     }
     Key key(key_value);
     zend_array* array = key.is_plain || !key_value ? writable_array(place) : nullptr;
     if (!array) return nullptr;
     if (key_value) return &key.find_or_add(array);
-    if (HT_IS_PACKED(array) && array->nNumUsed < array->nTableSize && array->nNextFreeElement == array->nNumUsed) {
-        array_push(value_of(array), null);
-        return &slot_at(array->arPacked + array->nNumUsed - 1);
+    if (HT_IS_PACKED(array) && array->nNextFreeElement == array->nNumUsed) {
+        push_growing(value_of(array), null);
+        return &elements_of(array).back();
     }
     return reinterpret_cast<Slot*>(zend_hash_next_index_insert(array, &EG(uninitialized_zval)));
+}
+
+// The same in the cases that call nothing, and else null.
+[[gnu::always_inline]] inline Slot* quick_element_for_writing(Value place, Value key) {
+    Value own = own_array(place);
+    if (!key && has_room_at_end(own)) {
+        array_push(own, null);
+        return &elements_of(own.array).back();
+    }
+    Glance glance(own, key);
+    if (!glance.is_missing || !is_map_with_room(own.array)) return glance.found;
+    return &Key(key.type == IS_LONG ? nullptr : key.string, key.lval).add_to_map(own.array, null);
 }
 
 // The same where null becomes an array. A typed property has been asked whether it may.
@@ -93,6 +103,20 @@ Value defined(Value place) {
         .value();
 }
 
+[[gnu::noinline]] Value assign_any(Value place, Value key, Value value, bool is_wanted) {
+    if (char* byte = own_byte(place, key); byte && tag(value) == IS_STRING && ZSTR_LEN(value.string) == 1) {
+        *byte = *ZSTR_VAL(value.string);
+        release(value);
+        return byte_as_string(*byte);
+    }
+    Slot* element = element_to_assign(place, key);
+    if (element && is_reference(*element))
+        element = ZEND_REF_HAS_TYPE_SOURCES(element->reference) ? nullptr : &slot_at(&element->reference->val);
+    if (!element) return assign_on_vm(place, key, value, is_wanted);
+    Value result = if_wanted(is_wanted, value);
+    return replace(*element, value) ? result : unless_thrown(result);
+}
+
 [[gnu::always_inline]] inline Slot* find(Value container, Value key_value) {
     Key key(key_value);
     return tag(container) == IS_ARRAY && key.is_plain ? key.find(container.array) : nullptr;
@@ -131,6 +155,8 @@ bool is_plain_lookup(Value container, Value key) {
     return fetch(ZEND_ISSET_ISEMPTY_DIM_OBJ, container, key, uint32_t(test));
 }
 
+[[gnu::noinline]] Slot* find_any_in(zend_array* array, Value key) { return find(value_of(array), key); }
+
 [[gnu::noinline]] Slot* find_any_for_writing(Value place, Value key) { return existing_element_for_writing(place, key); }
 
 }  // namespace
@@ -145,8 +171,8 @@ bool array_spread(Value array, Value source) {
     zend_array* target = array.array;
     bool is_list = !HT_IS_INITIALIZED(target) || (HT_IS_PACKED(target) && MAX(target->nNextFreeElement, 0) == target->nNumUsed);
     if (is_list && tag(source) == IS_ARRAY && HT_IS_PACKED(source.array)) {
-        for (zval& stored : std::span(source.array->arPacked, source.array->nNumUsed)) {
-            if (!Z_ISUNDEF(stored)) push_growing(array, copy_of_element(stored));
+        for (Slot& stored : elements_of(source.array)) {
+            if (stored) push_growing(array, copy_of_element(*zval_at(stored)));
         }
         return true;
     }
@@ -169,7 +195,10 @@ Slot* attempt::find_element_for_writing(Value place, Value key) {
     return glance.found ? glance.found : find_any_for_writing(place, key);
 }
 
-Slot* attempt::find_element_in(zend_array* array, Value key) { return find(value_of(array), key); }
+Slot* attempt::find_element_in(zend_array* array, Value key) {
+    Glance glance(value_of(array), key);
+    return glance.found ? glance.found : find_any_in(array, key);
+}
 
 Slot* attempt::find_or_add_element_in(zend_array* array, Value key) {
     if (HT_IS_PACKED(array)) {
@@ -182,11 +211,8 @@ Slot* attempt::find_or_add_element_in(zend_array* array, Value key) {
 }
 
 Slot* attempt::find_or_add_element(Value place, Value key) {
-    Value list = own_array(place);
-    if (key.type != IS_LONG || !has_room_at_end(list) || key.lval != list.array->nNumUsed)
-        return emptied_element(place, key);
-    array_push(list, null);
-    return &slot_at(list.array->arPacked + key.lval);
+    Slot* element = quick_element_for_writing(place, key);
+    return element && !is_counted(*element) && tag(*element) <= IS_STRING ? element : emptied_element(place, key);
 }
 
 Value peek_element(Value container, Value key) {
@@ -227,17 +253,10 @@ Value element_place_slowly(Value place, Value key, Mode mode, Purpose purpose) {
 }
 
 Value assign_element_slowly(Value place, Value key, Value value, bool is_wanted) {
-    if (char* byte = own_byte(place, key); byte && tag(value) == IS_STRING && ZSTR_LEN(value.string) == 1) {
-        *byte = *ZSTR_VAL(value.string);
-        release(value);
-        return byte_as_string(*byte);
-    }
-    Slot* element = element_to_assign(place, key);
-    if (element && is_reference(*element))
-        element = ZEND_REF_HAS_TYPE_SOURCES(element->reference) ? nullptr : &slot_at(&element->reference->val);
-    if (!element) return assign_on_vm(place, key, value, is_wanted);
+    Slot* element = quick_element_for_writing(place, key);
+    if (!element || is_reference(*element)) return assign_any(place, key, value, is_wanted);
     Value result = if_wanted(is_wanted, value);
-    return replace(*element, value) ? result : unless_thrown(result);
+    return replace_inline(*element, value) ? result : unless_thrown(result);
 }
 
 Value update_element_slowly(Operator op, Value place, Value key, Value operand, bool is_wanted) {

@@ -8,6 +8,7 @@
 #include "builtins/entries.h"
 #include "invocation.h"
 #include "keys.h"
+#include "objects.h"
 
 namespace php {
 namespace {
@@ -48,7 +49,7 @@ zend_function* function_named(const char* name, size_t length) {
 }
 
 Site site_for(Class key, zend_function* function, Entry entry) {
-    return {key, {.function = function}, {.entry = entry}, is_static(function) ? key : nullptr};
+    return {key, {.function = function}, {.entry = entry}, {is_static(function) ? key : nullptr}};
 }
 
 zend_function* no_constructor() {
@@ -193,8 +194,10 @@ Callee find_constructor_slowly(Instance instance, Site* site) {
     if (EG(exception)) return {};
     Callee found{constructor ? constructor : no_constructor(), object, borrows_this,
                  constructor ? entry_of(constructor) : call_nothing};
-    if (object->handlers->get_constructor == zend_std_get_constructor)
-        remember(site, site_for(object->ce, found.function, found.entry));
+    if (object->handlers->get_constructor != zend_std_get_constructor) return found;
+    Site contents = site_for(object->ce, found.function, found.entry);
+    contents.mold = mold_of(object->ce);
+    remember(site, contents);
     return found;
 }
 

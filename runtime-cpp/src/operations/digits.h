@@ -1,11 +1,11 @@
 // Numbers from text and as text, in the cases that are quick to get as PHP has them.
 #pragma once
 
+#include <php-aot/searching.h>
+
 #include "text.h"
 
 namespace php {
-
-constexpr bool is_digit(uint8_t byte) { return byte >= '0' && byte <= '9'; }
 
 // A float holds each of these exactly.
 inline constexpr double powers_of_ten[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};

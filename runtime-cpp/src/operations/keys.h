@@ -3,20 +3,41 @@
 
 #include <php-aot/arrays.h>
 
+#include <span>
 #include <utility>
 
 #include "digits.h"
 
 namespace php {
 
+// For a packed array. Those of its gaps are undefined.
+inline std::span<Slot> elements_of(const zend_array* list) { return {&slot_at(list->arPacked), list->nNumUsed}; }
+
 // These give an array that has no table yet one of either kind.
 void start_list(zend_array* array);
 void start_map(zend_array* array);
+
+// Doubles the room of a list that is full.
+void grow_list(zend_array* list);
+
+[[gnu::always_inline]] inline bool is_map_with_room(const zend_array* array) {
+    return !(HT_FLAGS(array) & (HASH_FLAG_PACKED | HASH_FLAG_UNINITIALIZED)) && EXPECTED(array->nNumUsed < array->nTableSize);
+}
 
 inline bool may_be_integer(const zend_string* key) { return is_digit(*ZSTR_VAL(key)) || *ZSTR_VAL(key) == '-'; }
 
 // An array takes a string that spells an integer for that integer.
 [[gnu::pure]] Value as_key(zend_string* text);
+
+// Zend's own lookups are the same, but a call into its library costs as much as they do.
+[[gnu::always_inline]] inline Slot* search(const zend_array* array, zend_ulong hash, auto matches) {
+    for (uint32_t index = HT_HASH(array, uint32_t(hash) | array->nTableMask); index != HT_INVALID_IDX;) {
+        Bucket* bucket = HT_HASH_TO_BUCKET(array, index);
+        if (matches(*bucket)) return &slot_at(&bucket->val);
+        index = Z_NEXT(bucket->val);
+    }
+    return nullptr;
+}
 
 // A key that is an integer or a string. Any other takes the VM, since it may warn.
 struct Key {
@@ -44,7 +65,8 @@ struct Key {
     // It has to be missing.
     [[gnu::always_inline]] Slot& add(zend_array* array, Value value) const {
         if (UNEXPECTED(!HT_IS_INITIALIZED(array))) name || number >= array->nTableSize ? start_map(array) : start_list(array);
-        if (!HT_IS_PACKED(array) && EXPECTED(array->nNumUsed < array->nTableSize)) return add_to_map(array, value);
+        if (is_map_with_room(array)) return add_to_map(array, value);
+        if (!name && number == array->nTableSize && HT_IS_PACKED(array) && number == array->nNumOfElements) grow_list(array);
         if (name || !HT_IS_PACKED(array) || number < array->nNumUsed || number >= array->nTableSize) {
             zval* added = zval_at(value);
             return slot_at(name ? zend_hash_add_new(array, name, added) : zend_hash_index_add_new(array, number, added));
@@ -54,7 +76,7 @@ struct Key {
         return slot_at(array->arPacked + number);
     }
 
-private:
+    // It has to be missing, and the map has to have room.
     [[gnu::always_inline]] Slot& add_to_map(zend_array* array, Value value) const {
         Bucket& bucket = array->arData[array->nNumUsed];
         bucket.key = name;
@@ -72,17 +94,7 @@ private:
         return slot_at(&bucket.val);
     }
 
-    // Zend's own lookups are the same, but a call into its library costs as much as they do.
-    template <class Matches>
-    [[gnu::always_inline]] static Slot* search(const zend_array* array, zend_ulong hash, Matches matches) {
-        for (uint32_t index = HT_HASH(array, uint32_t(hash) | array->nTableMask); index != HT_INVALID_IDX;) {
-            Bucket* bucket = HT_HASH_TO_BUCKET(array, index);
-            if (matches(*bucket)) return &slot_at(&bucket->val);
-            index = Z_NEXT(bucket->val);
-        }
-        return nullptr;
-    }
-
+private:
     [[gnu::always_inline]] Slot* find_name(const zend_array* array) const {
         zend_ulong hash = hash_of(name);
         return search(array, hash, [&](const Bucket& it) {
@@ -113,13 +125,10 @@ struct Glance {
 
 private:
     [[gnu::always_inline]] void look_for_name(const zend_array* array, const zend_string* name) {
-        for (uint32_t index = HT_HASH(array, uint32_t(ZSTR_H(name)) | array->nTableMask); index != HT_INVALID_IDX;) {
-            Bucket* bucket = HT_HASH_TO_BUCKET(array, index);
-            if (LIKELY(bucket->key == name)) found = &slot_at(&bucket->val);
-            if (LIKELY(bucket->key == name) || bucket->h == ZSTR_H(name)) return;
-            index = Z_NEXT(bucket->val);
-        }
-        is_missing = !may_be_integer(name);
+        Slot* alike = search(array, ZSTR_H(name), [&](const Bucket& it) { return it.h == ZSTR_H(name); });
+        const zend_string* key = alike ? reinterpret_cast<Bucket*>(alike)->key : nullptr;
+        if (key && (LIKELY(key == name) || are_same_text(key, name))) found = alike;
+        is_missing = !alike && !may_be_integer(name);
     }
 };
 
@@ -137,7 +146,7 @@ inline Value copy_of_element(zval& element) {
 // For a list with no gaps that nothing shares. It may have no table yet.
 inline void push_growing(Value list, Value value) {
     if (UNEXPECTED(!HT_IS_PACKED(list.array))) start_list(list.array);
-    if (UNEXPECTED(list.array->nNumUsed == list.array->nTableSize)) zend_hash_packed_grow(list.array);
+    if (UNEXPECTED(list.array->nNumUsed == list.array->nTableSize)) grow_list(list.array);
     array_push(list, value);
 }
 

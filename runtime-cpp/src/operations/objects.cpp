@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <span>
 
-#include "../engine/heap.h"
 #include "../engine/step.h"
 #include "../engine/versions.h"
 
@@ -19,27 +18,6 @@ constexpr uint32_t has_no_instances = ZEND_ACC_INTERFACE | ZEND_ACC_TRAIT | ZEND
 bool has_plain_instances(Class wanted) {
     uint32_t flags = wanted->ce_flags & (has_no_instances | ZEND_ACC_USE_GUARDS | ZEND_ACC_CONSTANTS_UPDATED);
     return EXPECTED(flags == ZEND_ACC_CONSTANTS_UPDATED && !wanted->create_object && wanted->type == ZEND_USER_CLASS);
-}
-
-[[gnu::always_inline]] inline void add_to_store(zend_object* object) {
-    zend_objects_store& store = EG(objects_store);
-    if (UNEXPECTED(store.free_list_head == -1 || (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE)))
-        return zend_objects_store_put(object);
-    uint32_t handle = store.free_list_head;
-    zend_object*& bucket = store.object_buckets[handle];
-    store.free_list_head = GET_OBJ_BUCKET_NUMBER(bucket);
-    bucket = object;
-    object->handle = handle;
-}
-
-// Fills in all but the properties.
-[[gnu::always_inline]] inline void start_life(zend_object* object, Class owner) {
-    GC_SET_REFCOUNT(object, 1);
-    GC_TYPE_INFO(object) = GC_OBJECT;
-    object->ce = owner;
-    object->properties = nullptr;
-    set_default_handlers(object);
-    add_to_store(object);
 }
 
 [[gnu::noinline]] Instance instantiate_slowly(Class wanted) {
@@ -63,6 +41,21 @@ zend_object* plain_clone(zend_object* original) {
 }
 
 }  // namespace
+
+uint64_t mold_of(Class owner) {
+    const zval* defaults = owner->default_properties_table;
+    uint32_t count = owner->default_properties_count;
+    bool is_plain = has_plain_instances(owner) && !owner->destructor && CE_DEFAULT_PROPERTIES_TABLE(owner) == defaults;
+    if (!is_plain || count > Mold::most_properties) return 0;
+    Mold mold{uint16_t(count), 0, 0, bool(owner->constructor)};
+    for (uint32_t index = 0; index < count; ++index) {
+        const zval* property = defaults + index;
+        if (Z_REFCOUNTED_P(property)) return 0;
+        mold.unset |= (Z_ISUNDEF_P(property) && Z_PROP_FLAG_P(property) == IS_PROP_UNINIT) << index;
+        mold.nulls |= (Z_TYPE_P(property) == IS_NULL) << index;
+    }
+    return as_word(mold);
+}
 
 Instance instantiate(Class wanted) {
     if (UNEXPECTED(!has_plain_instances(wanted))) return instantiate_slowly(wanted);

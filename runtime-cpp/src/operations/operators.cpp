@@ -5,20 +5,10 @@
 #include "../engine/step.h"
 #include "digits.h"
 #include "invocation.h"
+#include "words.h"
 
 namespace php {
 namespace {
-
-[[gnu::noinline]] Value concat_others(Value left, Value right) {
-    Digits digits;
-    if (Text added = digits.of(right); tag(left) == IS_STRING && !added.empty()) return append(left, added);
-    if (tag(left) == IS_STRING && right.type <= IS_FALSE) return left;
-    if (is_number(left) && tag(right) == IS_STRING) return concat(to_string(left), right);
-    Value result = undefined;
-    concat_function(zval_at(result), zval_at(left), zval_at(right));
-    release(left);
-    return unless_thrown(result);
-}
 
 // `pow` errs by a little more than half a unit, so it gives the rounded product unless that is close to a tie.
 bool is_square_clear(double number) {
@@ -61,20 +51,6 @@ Value bit_not_slowly(Value value) {
     return unless_thrown(result);
 }
 
-Value concat(Value left, Value right) {
-    if (UNEXPECTED(tag(left) != IS_STRING || tag(right) != IS_STRING)) return concat_others(left, right);
-    if (ZSTR_LEN(right.string) == 0) return left;
-    return left.string == ZSTR_EMPTY_ALLOC() ? copy(right) : append(left, text_of(right));
-}
-
-Value concat_with_suffix(Value left, Value right, zend_string* suffix) {
-    Digits digits;
-    Text middle = EXPECTED(tag(right) == IS_STRING) ? text_of(right) : digits.of(right);
-    if (EXPECTED(tag(left) == IS_STRING && middle.data())) return append(left, middle, text_of(literal(suffix)));
-    Value start = concat_others(left, right);
-    return start ? concat(start, literal(suffix)) : thrown;
-}
-
 Value compare_slowly(Comparison comparison, Value left, Value right) {
     // An enum's case is equal to itself, and neither less nor equal to anything else.
     if (tag(left) == IS_OBJECT && tag(right) == IS_OBJECT && (left.object->ce->ce_flags & ZEND_ACC_ENUM))
@@ -86,15 +62,21 @@ Value compare_slowly(Comparison comparison, Value left, Value right) {
         // Single digits are in the same order as numbers and as text, and no number starts with a later character.
         if (first.size() == 1 && second.size() == 1)
             return boolean(holds(comparison, uint8_t(first[0]), uint8_t(second[0])));
-        if (*first.data() > '9' || *second.data() > '9' || first.empty() || second.empty())
-            return boolean(holds(comparison, first, second));
+        if (*first.data() > '9' || *second.data() > '9' || first.empty() || second.empty()) {
+            if (comparison > Comparison::not_equal) return boolean(holds(comparison, first, second));
+            return boolean(holds(comparison, are_same_text(left.string, right.string), true));
+        }
     }
     Value first = read_integer(left), second = read_integer(right);
     if (first.type == IS_LONG && second.type == IS_LONG) return boolean(holds(comparison, first.lval, second.lval));
     return unless_thrown(boolean(holds(comparison, zend_compare(zval_at(left), zval_at(right)), 0)));
 }
 
-Value order_slowly(Value left, Value right) { return unless_thrown(integer(zend_compare(zval_at(left), zval_at(right)))); }
+Value order_slowly(Value left, Value right) {
+    if (left.type == IS_DOUBLE && right.type == IS_DOUBLE && __builtin_islessgreater(left.dval, right.dval))
+        return integer(left.dval < right.dval ? -1 : 1);
+    return unless_thrown(integer(zend_compare(zval_at(left), zval_at(right))));
+}
 
 bool identical_slowly(Value left, Value right) {
     if (tag(left) == IS_STRING) return left.string == right.string || are_same_text(left.string, right.string);
@@ -110,6 +92,7 @@ bool truthy_slowly(Value value) {
 }
 
 Value to_int_slowly(Value value) {
+    if (value.type == IS_DOUBLE && fabs(value.dval) < 0x1p63) return integer(zend_long(value.dval));
     Value number = read_integer(value);
     return number.type == IS_LONG ? number : unless_thrown(integer(zval_get_long(zval_at(value))));
 }
@@ -117,6 +100,7 @@ Value to_int_slowly(Value value) {
 Value to_float_slowly(Value value) { return unless_thrown(real(zval_get_double(zval_at(value)))); }
 
 Value to_string(Value value) {
+    if (Word word = value.type == IS_LONG ? word_of(value.lval) : no_word) return new_string(word);
     Digits digits;
     if (Text text = digits.of(value); !text.empty()) return new_string(text);
     if (tag(value) == IS_OBJECT && can_call_directly(value.object, value.object->ce->__tostring))

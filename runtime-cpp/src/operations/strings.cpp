@@ -1,6 +1,7 @@
-// The string functions that rules stand in for.
+// The string functions that rules and attempts stand in for.
 #include <php-aot/builtins.h>
 
+#include <bit>
 #include <charconv>
 #include <optional>
 
@@ -28,6 +29,27 @@ Value used(Value result, Use use) {
 }
 
 }  // namespace
+
+Value attempt::builtin_strpos(Value text, Value part) {
+    Text whole = text_of(text);
+    // Looking for a character in a short set of them is common.
+    if (ZSTR_LEN(part.string) == 1 && whole.size() < 32) {
+        constexpr uint64_t each = 0x0101010101010101;
+        for (size_t offset = 0; offset < whole.size(); offset += 8) {
+            uint64_t differences = word_at(text.string, offset) ^ uint8_t(*ZSTR_VAL(part.string)) * each;
+            if (uint64_t zeros = (differences - each) & ~differences & 0x80 * each) {
+                offset += std::countr_zero(zeros) / 8;
+                return offset < whole.size() ? integer(offset) : boolean(false);
+            }
+        }
+        return boolean(false);
+    }
+    const char* found = zend_memnstr(whole.data(), ZSTR_VAL(part.string), ZSTR_LEN(part.string), whole.end());
+    return found ? integer(found - whole.data()) : boolean(false);
+}
+
+Value attempt::builtin_str_starts_with(Value text, Value part) { return boolean(text_of(text).starts_with(text_of(part))); }
+Value attempt::builtin_str_ends_with(Value text, Value part) { return boolean(text_of(text).ends_with(text_of(part))); }
 
 Value builtin_substr(Value text, Value offset, Value length) {
     if (auto part = slice(text, offset, length)) return part_of(text, *part);

@@ -8,21 +8,6 @@
 namespace php {
 namespace {
 
-// Its table is not filled in.
-[[gnu::always_inline]] inline zend_array* allocate_array(uint32_t flags, uint32_t size, uint32_t mask, void* table) {
-    auto* array = static_cast<zend_array*>(allocate(sizeof(zend_array)));
-    GC_SET_REFCOUNT(array, 1);
-    GC_TYPE_INFO(array) = GC_ARRAY;
-    HT_FLAGS(array) = flags | HASH_FLAG_STATIC_KEYS;
-    array->nTableMask = mask;
-    HT_SET_DATA_ADDR(array, table);
-    array->nNumUsed = array->nNumOfElements = array->nInternalPointer = 0;
-    array->nTableSize = size;
-    array->nNextFreeElement = ZEND_LONG_MIN;
-    array->pDestructor = ZVAL_PTR_DTOR;
-    return array;
-}
-
 // Its first element settles whether it is a list or a map.
 zend_array* array_without_table() {
     return allocate_array(HASH_FLAG_UNINITIALIZED, HT_MIN_SIZE, HT_MIN_MASK, HT_GET_DATA_ADDR(&zend_empty_array));
@@ -67,6 +52,10 @@ zend_array* copy_of_map(zend_array* source) {
 }  // namespace
 
 Value as_key(zend_string* text) {
+    // Such as "3,4" are common. The sign may come first, and the terminator is no digit.
+    size_t end = 1;
+    while (is_digit(ZSTR_VAL(text)[end])) ++end;
+    if (end < ZSTR_LEN(text)) return literal(text);
     zend_ulong number;
     return ZEND_HANDLE_NUMERIC_STR(ZSTR_VAL(text), ZSTR_LEN(text), number) ? integer(number) : literal(text);
 }
@@ -85,15 +74,19 @@ void start_map(zend_array* array) {
     HT_SET_DATA_ADDR(array, memset(allocate(HT_SIZE_EX(HT_MIN_SIZE, mask)), 0xff, HT_HASH_SIZE(mask)));
 }
 
+void grow_list(zend_array* list) {
+    size_t used = HT_PACKED_SIZE(list), size = HT_PACKED_SIZE_EX(2 * size_t(list->nTableSize), HT_MIN_MASK);
+    if (size > ZEND_MM_MAX_SMALL_SIZE) return zend_hash_packed_grow(list);
+    HT_SET_DATA_ADDR(list, enlarge(HT_GET_DATA_ADDR(list), used, size));
+    list->nTableSize *= 2;
+}
+
 Value new_array(uint32_t size, bool is_list) {
     if (!is_list) return value_of(size > HT_MIN_SIZE ? zend_new_array(size) : array_without_table());
-    uint32_t room = LIKELY(size <= HT_MIN_SIZE) ? HT_MIN_SIZE : std::bit_ceil(size);
-    void* table = room == HT_MIN_SIZE ? allocate(HT_PACKED_SIZE_EX(HT_MIN_SIZE, HT_MIN_MASK))
-                                      : allocate(HT_PACKED_SIZE_EX(room, HT_MIN_MASK));
-    zend_array* list = allocate_array(HASH_FLAG_PACKED, room, HT_MIN_MASK, table);
-    HT_HASH_RESET_PACKED(list);
-    return value_of(list);
+    return value_of(LIKELY(size <= HT_MIN_SIZE) ? allocate_list(HT_MIN_SIZE) : allocate_list(std::bit_ceil(size)));
 }
+
+Value new_tuple(uint32_t count) { return new_tuple_inline(count); }
 
 Value duplicate(zend_array* source) {
     if (source->nNumOfElements == 0) {

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <php-aot/heap.h>
 #include <php-aot/value.h>
 
 #include <string_view>
-
-#include "../engine/heap.h"
 
 namespace php {
 
@@ -36,15 +35,20 @@ inline Text text_of(Value string) { return {ZSTR_VAL(string.string), ZSTR_LEN(st
 
 inline size_t size_of_string(size_t length) { return ZEND_MM_ALIGNED_SIZE(_ZSTR_STRUCT_SIZE(length)); }
 
-// Only its terminator is filled in.
-[[gnu::always_inline]] inline Value blank_string(size_t length) {
-    auto* string = static_cast<zend_string*>(allocate(size_of_string(length)));
+[[gnu::always_inline]] inline Value unfilled_string(size_t length, size_t size) {
+    auto* string = static_cast<zend_string*>(allocate(size));
     GC_SET_REFCOUNT(string, 1);
     GC_TYPE_INFO(string) = GC_STRING;
     ZSTR_H(string) = 0;
     ZSTR_LEN(string) = length;
-    ZSTR_VAL(string)[length] = '\0';
     return {{.string = string}, IS_STRING_EX};
+}
+
+// Only its terminator is filled in.
+[[gnu::always_inline]] inline Value blank_string(size_t length) {
+    Value string = unfilled_string(length, size_of_string(length));
+    ZSTR_VAL(string.string)[length] = '\0';
+    return string;
 }
 
 [[gnu::always_inline]] inline Value new_string(Text text) {

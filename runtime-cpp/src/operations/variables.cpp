@@ -1,6 +1,6 @@
+#include <php-aot/heap.h>
 #include <php-aot/variables.h>
 
-#include "../engine/heap.h"
 #include "../engine/step.h"
 
 namespace php {

@@ -1,4 +1,4 @@
-#include <php-aot/builtins.h>
+#include <php-aot/stacks.h>
 
 #include <algorithm>
 
@@ -19,34 +19,26 @@ Value is_in_list(Value wanted, Value list, Value) {
     return boolean(false);
 }
 
-// The list in a reference, if nothing shares it and no loop goes through it.
-[[gnu::always_inline]] inline zend_array* own_list(Value reference) {
-    Value list = referent(reference);
-    bool is_own = list.type == IS_ARRAY_EX && list.counted->gc.refcount == 1;
-    return is_own && HT_IS_PACKED(list.array) && HT_IS_WITHOUT_HOLES(list.array) && !HT_HAS_ITERATORS(list.array)
-               ? list.array
-               : nullptr;
-}
-
-Value pop(Value reference) {
-    zend_array* list = own_list(reference);
-    if (!list || list->nNumUsed == 0 || list->nNextFreeElement != list->nNumUsed) return undefined;
-    list->nNextFreeElement = list->nNumOfElements = --list->nNumUsed;
-    list->nInternalPointer = 0;
-    return unwrapped(slot_at(list->arPacked + list->nNumUsed));
-}
-
-Value push(Value reference, Value element) {
-    if (!has_room_at_end(referent(reference))) return undefined;
-    array_push(referent(reference), copy(element));
-    return size(referent(reference));
-}
-
-Value go_to_last(Value reference) {
+Value shift(Value reference) {
     zend_array* list = own_list(reference);
     if (!list || list->nNumUsed == 0) return undefined;
-    list->nInternalPointer = list->nNumUsed - 1;
-    return dereference(slot_at(list->arPacked + list->nInternalPointer));
+    Value first = slot_at(list->arPacked);
+    list->nNextFreeElement = list->nNumOfElements = --list->nNumUsed;
+    list->nInternalPointer = 0;
+    memmove(list->arPacked, list->arPacked + 1, list->nNumUsed * sizeof(zval));
+    return unwrapped(first);
+}
+
+// Equal integers cannot be told apart, so any way to sort them gives what Zend's does.
+template <class Order>
+Value sort_integers(Value reference) {
+    zend_array* list = own_list(reference);
+    auto is_integer = [](Value it) { return it.type == IS_LONG; };
+    if (!list || list->nNumUsed == 0 || !std::ranges::all_of(elements_of(list), is_integer)) return undefined;
+    std::ranges::sort(list->arPacked, list->arPacked + list->nNumUsed, Order(), [](const zval& it) { return Z_LVAL(it); });
+    list->nNextFreeElement = list->nNumUsed;
+    list->nInternalPointer = 0;
+    return boolean(true);
 }
 
 // Longer lists gain nothing from being made here.
@@ -55,19 +47,21 @@ constexpr zend_ulong longest = 1024;
 // Empty unless it is a list with no gaps and no references.
 std::span<Slot> plain_elements(Value list) {
     if (!HT_IS_PACKED(list.array) || list.array->nNumUsed > longest) return {};
-    std::span elements(reinterpret_cast<Slot*>(list.array->arPacked), list.array->nNumUsed);
+    std::span elements = elements_of(list.array);
     return std::ranges::all_of(elements, [](Value it) { return is_type(it, any); }) ? elements : std::span<Slot>();
 }
 
 void push_copies(Value list, std::span<Slot> elements) {
-    for (Value element : elements) array_push(list, copy(element));
+    Slot* end = &slot_at(list.array->arPacked + list.array->nNumUsed);
+    for (Value element : elements) *end++ = copy(element);
+    list.array->nNextFreeElement = list.array->nNumOfElements = list.array->nNumUsed += elements.size();
 }
 
 Value slice(Value list, Value offset, Value length) {
     zend_ulong size = list.array->nNumUsed, start = offset.lval;
     if (!HT_IS_PACKED(list.array) || !HT_IS_WITHOUT_HOLES(list.array) || start >= size) return undefined;
     if (length.type == IS_LONG && length.lval <= 0) return undefined;
-    std::span part(&slot_at(list.array->arPacked + start), MIN(length.type == IS_LONG ? length.lval : size, size - start));
+    std::span part = elements_of(list.array).subspan(start, MIN(length.type == IS_LONG ? length.lval : size, size - start));
     if (part.size() > longest || std::ranges::any_of(part, [](Value it) { return is_reference(it); })) return undefined;
     Value result = new_array(part.size(), true);
     push_copies(result, part);
@@ -93,20 +87,25 @@ Value counted_up(Value first, Value last) {
     zend_ulong steps = zend_ulong(last.lval) - zend_ulong(first.lval);
     if (last.lval < first.lval || steps >= longest) return undefined;
     Value result = new_array(steps + 1, true);
-    for (zend_ulong step = 0; step <= steps; ++step) array_push(result, integer(first.lval + step));
+    result.array->nNextFreeElement = result.array->nNumOfElements = result.array->nNumUsed = steps + 1;
+    zend_ulong next = first.lval;
+    for (Slot& element : elements_of(result.array)) element = integer(next++);
     return result;
 }
 
 constexpr Named entries[] = {
     {"array_key_exists", when<has_key, text | number, array>},
     {"array_merge", when<merged, array, array, array | absent>},
-    {"array_pop", when<pop, reference>},
-    {"array_push", when<push, reference, any>},
+    {"array_pop", when<inline_array_pop, reference>},
+    {"array_push", when<inline_array_push, reference, any>},
+    {"array_shift", when<shift, reference>},
     {"array_slice", when<slice, array, number, number | may_be_null | absent>},
     {"count", when<size, array>},
-    {"end", when<go_to_last, reference>},
+    {"end", when<inline_end, reference>},
     {"in_array", when<is_in_list, text | number | may_be_object, array, may_be_true>},
     {"range", when<counted_up, number, number>},
+    {"rsort", when<sort_integers<std::ranges::greater>, reference>},
+    {"sort", when<sort_integers<std::ranges::less>, reference>},
 };
 
 }  // namespace

@@ -111,8 +111,8 @@ Value enter_array_map(Frame* call) {
     if (!callback) return call_internal(call);
 
     EG(current_execute_data) = call;
-    zend_array* mapped = zend_new_array(source->nNumOfElements);
-    zend_hash_real_init(mapped, HT_IS_PACKED(source));
+    zend_array* mapped = new_array(source->nNumOfElements, HT_IS_PACKED(source)).array;
+    if (!HT_IS_PACKED(source)) start_map(mapped);
     bool is_list = HT_IS_PACKED(source) && HT_IS_WITHOUT_HOLES(source);
     ZEND_HASH_FOREACH_KEY_VAL(source, zend_ulong number, zend_string* name, zval* element) {
         Value result = callback.borrowing(*element);

@@ -12,8 +12,6 @@ namespace {
 
 Value length(Value text) { return builtin_strlen(as_string(text), true); }
 Value part(Value text, Value offset, Value length) { return builtin_substr(text, offset, length ? length : null); }
-Value starts_with(Value text, Value part) { return boolean(text_of(text).starts_with(text_of(part))); }
-Value ends_with(Value text, Value part) { return boolean(text_of(text).ends_with(text_of(part))); }
 
 size_t offset_of(Text whole, Text part, size_t offset) {
     const char* found = zend_memnstr(whole.data() + offset, part.data(), part.size(), whole.end());
@@ -27,8 +25,6 @@ Value position(Value text, Value part, Value offset) {
     return start <= ZSTR_LEN(text.string) ? as_position(offset_of(text_of(text), text_of(part), start)) : undefined;
 }
 
-Value contains(Value text, Value part) { return boolean(offset_of(text_of(text), text_of(part), 0) != Text::npos); }
-
 // How many bytes in a row are in the set, or are not.
 template <bool are_in_set>
 Value run_length(Value text, Value set, Value offset) {
@@ -40,19 +36,6 @@ Value run_length(Value text, Value set, Value offset) {
     Text rest = text_of(text).substr(start);
     auto ends_run = [&](uint8_t byte) { return is_member[byte] != are_in_set; };
     return integer(std::ranges::find_if(rest, ends_run) - rest.begin());
-}
-
-constexpr bool is_letter(uint8_t byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
-constexpr bool is_letter_or_digit(uint8_t byte) { return is_letter(byte) || is_digit(byte); }
-constexpr bool is_space(uint8_t byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
-
-// What the bytes outside ASCII are depends on the locale.
-template <auto is_of_kind>
-Value consists_of(Value text) {
-    for (uint8_t byte : text_of(text)) {
-        if (!is_of_kind(byte)) return byte < 0x80 ? boolean(false) : undefined;
-    }
-    return boolean(ZSTR_LEN(text.string));
 }
 
 template <bool at_start, bool at_end>
@@ -139,7 +122,7 @@ Value with_replaced(Value subject, Text old, Text replacement) {
 // Empty unless it is a list of strings.
 std::span<Slot> strings_in(Value list) {
     if (tag(list) != IS_ARRAY || !HT_IS_PACKED(list.array)) return {};
-    std::span elements(reinterpret_cast<Slot*>(list.array->arPacked), list.array->nNumUsed);
+    std::span elements = elements_of(list.array);
     return std::ranges::all_of(elements, [](Value it) { return tag(it) == IS_STRING; }) ? elements : std::span<Slot>();
 }
 
@@ -185,20 +168,20 @@ Value joined(Value separator, Value list) {
 }
 
 constexpr Named entries[] = {
-    {"ctype_alnum", when<consists_of<is_letter_or_digit>, text>},
-    {"ctype_alpha", when<consists_of<is_letter>, text>},
-    {"ctype_digit", when<consists_of<is_digit>, text>},
-    {"ctype_space", when<consists_of<is_space>, text>},
+    {"ctype_alnum", when<attempt::builtin_ctype_alnum, text>},
+    {"ctype_alpha", when<attempt::builtin_ctype_alpha, text>},
+    {"ctype_digit", when<attempt::builtin_ctype_digit, text>},
+    {"ctype_space", when<attempt::builtin_ctype_space, text>},
     {"explode", when<split, text, text>},
     {"implode", when<joined, text, array>},
     {"ltrim", when<trimmed<true, false>, text, text | absent>},
     {"rtrim", when<trimmed<false, true>, text, text | absent>},
-    {"str_contains", when<contains, text, text>},
-    {"str_ends_with", when<ends_with, text, text>},
+    {"str_contains", when<attempt::builtin_str_contains, text, text>},
+    {"str_ends_with", when<attempt::builtin_str_ends_with, text, text>},
     {"str_repeat", when<repeated, text, number>},
     {"str_replace", when<replaced, text | array, text | array, text>},
     {"str_split", when<bytes_of, text>},
-    {"str_starts_with", when<starts_with, text, text>},
+    {"str_starts_with", when<attempt::builtin_str_starts_with, text, text>},
     {"strcspn", when<run_length<false>, text, text, number | absent>},
     {"strlen", when<length, text>},
     {"strpos", when<position, text, text, number | absent>},

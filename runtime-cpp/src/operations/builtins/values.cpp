@@ -1,7 +1,5 @@
 // What a value is, and what has been declared.
-#include <php-aot/builtins.h>
-
-#include <algorithm>
+#include <php-aot/attempts.h>
 
 #include "../invocation.h"
 #include "entries.h"
@@ -17,8 +15,6 @@ Value has_type(Value value) {
 Value class_name(Value object) { return builtin_get_class(object, true); }
 Value object_id(Value object) { return integer(object.object->handle); }
 Value is_number_or_digits(Value value) { return is_number(read_number(value)) ? boolean(true) : undefined; }
-Value least(Value a, Value b, Value c) { return integer(std::min({a.lval, b.lval, c.lval})); }
-Value greatest(Value a, Value b, Value c) { return integer(std::max({a.lval, b.lval, c.lval})); }
 Value is_callable(Value value) { return is_plainly_callable(value) ? boolean(true) : undefined; }
 
 // It takes only a constant that a loaded class lacks. Template engines ask that of each attribute.
@@ -44,8 +40,8 @@ constexpr Named entries[] = {
     {"is_numeric", when<is_number_or_digits, any>},
     {"is_object", when<has_type<may_be_object>, any>},
     {"is_string", when<has_type<text>, any>},
-    {"max", when<greatest, number, number, number>},
-    {"min", when<least, number, number, number>},
+    {"max", when<attempt::builtin_max, number, number, number>},
+    {"min", when<attempt::builtin_min, number, number, number>},
     {"spl_object_id", when<object_id, may_be_object>},
 };
 

@@ -1,9 +1,9 @@
 // Small blocks of Zend's heap, taken and given back with no call into its library. `memory_get_usage` sees no difference.
 #pragma once
 
-#include <php-aot/zend.h>
-
 #include <array>
+
+#include "zend.h"
 
 namespace php {
 
