@@ -6,6 +6,9 @@ use php_aot_semantic::outline::BodyId;
 use crate::emitter::Emitter;
 use crate::unit::function_name;
 
+/// Those of the runtime's `stacks.h`, with their counts of arguments.
+const STACK_FUNCTIONS: [(&str, usize); 3] = [("array_pop", 1), ("array_push", 2), ("end", 1)];
+
 impl Emitter<'_> {
     pub fn call(&mut self, operands: &[Value], target: Option<BodyId>, keeps_reference: bool, result: Value) {
         let (mut callee, arguments) = (self.name(operands[0]), &operands[1..]);
@@ -31,6 +34,23 @@ impl Emitter<'_> {
             self.statement(format!("boxed = {leaves};"));
             call = format!("boxed ? skip_call({parts}, boxed) : {call}");
         }
+        if is_fast && let Some(inline) = self.inline_builtin(operands[0], arguments) {
+            self.statement(format!("boxed = {inline};"));
+            call = format!("boxed ? skip_builtin(&call.frame, {}, boxed) : {call}", arguments.len());
+        }
         self.set_or_unwind(result, &call);
+    }
+
+    /// What to try before the real call of a function that uses a list as a stack.
+    fn inline_builtin(&mut self, callee: Value, arguments: &[Value]) -> Option<String> {
+        let name = self.function.prospects.get(&callee)?.builtin.as_deref()?;
+        let (name, _) =
+            STACK_FUNCTIONS.iter().find(|it| (it.0.as_bytes(), it.1) == (name, arguments.len()))?;
+        let arguments: Vec<_> = arguments.iter().map(|&it| self.boxed(it)).collect();
+        Some(format!(
+            "is_builtin({}) ? inline_{name}({}) : undefined",
+            self.name(callee),
+            arguments.join(", ")
+        ))
     }
 }

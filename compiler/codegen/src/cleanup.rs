@@ -83,9 +83,10 @@ impl Emitter<'_> {
     }
 
     pub fn emit_cleanups(&mut self) {
+        let discard = if self.function.tier.is_shortcut() { "let_go" } else { "discard" };
         for (index, (value, next)) in std::mem::take(&mut self.cleanups).0.into_iter().enumerate() {
             self.cold_label(&self.step_label(index));
-            self.statement(format!("discard({}); goto {next};", self.name(value)));
+            self.statement(format!("{discard}({}); goto {next};", self.name(value)));
         }
     }
 }

@@ -67,7 +67,8 @@ impl Emitter<'_> {
                     .last()
                     .is_some_and(|it| matches!(it.op, Op::Call { .. }) && it.result == Some(value));
                 let value = if is_unwanted { self.boxed(value) } else { self.typed(value) };
-                self.run(&format!("release({value})"), can_throw);
+                let release = if self.function.tier.is_shortcut() { "let_go" } else { "release" };
+                self.run(&format!("{release}({value})"), can_throw);
             }
             Op::StartGenerator => self.suspend("start_generator"),
             Op::Suspend { delegates } => self.suspend(if delegates { "delegate" } else { "suspend" }),

@@ -1,6 +1,6 @@
 //! A shortcut's own C++ function, and the calls to it. It gives undefined if it gives up.
 
-use php_aot_ir::{Change, Function, Op, Tier, Value, Variable};
+use php_aot_ir::{Change, Footprint, Function, Op, Tier, Value, Variable};
 use php_aot_semantic::Type;
 use php_aot_semantic::outline::{BodyId, BodyKind};
 
@@ -28,8 +28,11 @@ fn is_recursive(shortcut: &Function) -> bool {
     matches!(shortcut.tier, Tier::Shortcut { is_recursive: true, .. })
 }
 
+/// A constructor does not count.
 fn calls_others(shortcut: &Function) -> bool {
-    shortcut.instructions().any(|it| matches!(it.op, Op::TryCall { .. }))
+    shortcut
+        .instructions()
+        .any(|it| matches!(it.op, Op::TryCall(_)) && !shortcut.is_constructor(it.operands[0]))
 }
 
 /// How each parameter is passed. A required one that has to be a number is unboxed, and its callers check it.
@@ -75,7 +78,7 @@ pub fn emit(file: &File, body: BodyId, shortcut: &Function, literals: &mut Liter
     emitter.label("leave");
     for variable in shortcut.variables.keys().skip(shortcut.parameter_count) {
         if emitter.slots.contents[variable].may_be(Type::COUNTED) {
-            emitter.statement(format!("release({});", emitter.slot(variable)));
+            emitter.statement(format!("let_go({});", emitter.slot(variable)));
         }
     }
     emitter.statement("return result;");
@@ -97,7 +100,7 @@ pub fn for_callbacks(file: &File, body: BodyId) -> Option<(String, String)> {
     let is_closure = matches!(file.outline.bodies[body].kind, BodyKind::Closure | BodyKind::Arrow);
     let shortcut = of(file, body).filter(|it| is_closure && (1..=2).contains(&it.parameter_count))?;
     // One that writes could free what it has borrowed.
-    (shortcut.tier == Tier::Shortcut { is_pure: true, is_recursive: false }).then_some(())?;
+    (shortcut.tier.footprint()? <= Footprint::MakesObject && !is_recursive(shortcut)).then_some(())?;
     let arguments = ["first", "second"].map(|name| Form::Boxed.code(name)).into();
     let name = format!("borrowing_{}", function_name(file, body));
     let definition = format!(

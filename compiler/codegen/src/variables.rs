@@ -136,7 +136,7 @@ impl Emitter<'_> {
             let call = match self.function.tier {
                 Tier::General => format!("{helper}({slot}, {value})"),
                 Tier::Optimistic => format!("{helper}_inline({slot}, {value})"),
-                Tier::Shortcut { .. } => format!("attempt::store(address({slot}), {value})"),
+                Tier::Shortcut { .. } => format!("reassign({slot}, {value})"),
             };
             self.run(&call, self.function.can_throw(instruction));
         } else if !is_unboxed || self.function.variables[variable].is_pinned {

@@ -34,6 +34,16 @@ helpers! { in "attempt::":
     BUILTIN_INTDIV(Borrow, Borrow) -> Owned(Type::INT), Tries;
     BUILTIN_ABS(Borrow) -> Owned(Type::NUMBER), Tries;
     BUILTIN_SUBSTR(Borrow, Borrow, Borrow) -> Owned(Type::STRING), Tries;
+    BUILTIN_MIN(Borrow, Borrow, Borrow) -> Owned(Type::INT), Tries;
+    BUILTIN_MAX(Borrow, Borrow, Borrow) -> Owned(Type::INT), Tries;
+    BUILTIN_STRPOS(Borrow, Borrow) -> Owned(Type::INT.or(Type::FALSE)), Tries;
+    BUILTIN_STR_CONTAINS(Borrow, Borrow) -> Owned(Type::BOOL), Tries;
+    BUILTIN_STR_STARTS_WITH(Borrow, Borrow) -> Owned(Type::BOOL), Tries;
+    BUILTIN_STR_ENDS_WITH(Borrow, Borrow) -> Owned(Type::BOOL), Tries;
+    BUILTIN_CTYPE_ALNUM(Borrow) -> Owned(Type::BOOL), Tries;
+    BUILTIN_CTYPE_ALPHA(Borrow) -> Owned(Type::BOOL), Tries;
+    BUILTIN_CTYPE_DIGIT(Borrow) -> Owned(Type::BOOL), Tries;
+    BUILTIN_CTYPE_SPACE(Borrow) -> Owned(Type::BOOL), Tries;
 
     READ_ELEMENT(Borrow, Borrow, Expected) -> READING, Tries;
     PEEK_ELEMENT(Borrow, Borrow, Expected) -> READING, Tries;
@@ -61,6 +71,8 @@ helpers! { in "attempt::":
 
     NAMED_CLASS(Plain, Site) -> CLASS, Tries;
     SCOPE_CLASS(Frame, Plain) -> CLASS, Tries;
+    INSTANTIATE(Plain, Site, Plain, Plain, Plain, Plain) -> Handle(Shape::Instance), TriesToWrite;
+    CONSTRUCTED(Consume) -> Owned(Type::OBJECT), Writes;
     CLASS_CONSTANT(Plain, Plain, Site, Expected) -> READING, Tries;
     GLOBAL_CONSTANT(Plain, Plain, Site, Expected) -> READING, Tries;
 

@@ -4,14 +4,14 @@ use php_aot_semantic::{Constant, Type};
 use php_aot_syntax::ast::BinaryOperator;
 
 use crate::helper::{Effect, Parameter, Returns};
-use crate::{Change, Function, Instruction, Op, Shape, Value};
+use crate::{Change, Footprint, Function, Instruction, Op, Shape, Value};
 
 impl Function {
     /// Whether it may warn, throw or run other code.
     pub fn can_throw(&self, instruction: &Instruction) -> bool {
         let ty = |index: usize| self.ty(instruction.operands[index]);
         match instruction.op {
-            // Whatever a shortcut holds, its caller or the heap holds too.
+            // Whatever a shortcut holds has no destructor, or its caller or the heap holds it too.
             Op::Release | Op::Define(_, Change::Assign | Change::Bind) if self.tier.is_shortcut() => false,
             Op::Read { quiet, .. } => !quiet && ty(0).may_be(Type::UNDEFINED),
             Op::Define(_, Change::Assign | Change::Bind) => ty(0).may_be(Type::DESTRUCTIBLE),
@@ -47,7 +47,7 @@ impl Function {
             Op::Helper(helper) => {
                 matches!(helper.effect, Effect::Pure | Effect::Tries | Effect::ThrowsUnless(_))
             }
-            Op::TryCall { is_pure } => is_pure,
+            Op::TryCall(footprint) => footprint <= Footprint::MakesObject,
             Op::StartGenerator | Op::Suspend { .. } => false,
             _ => true,
         };

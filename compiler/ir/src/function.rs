@@ -5,7 +5,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-use php_aot_semantic::{Constant, Type};
+use php_aot_semantic::{Constant, Mold, Type};
 use php_aot_syntax::ast::Bytes;
 
 use crate::{Checkpoint, Instruction, Observations, Operator, Prospect, Terminator, Tier};
@@ -119,6 +119,8 @@ pub struct Function {
     pub prospects: BTreeMap<Value, Prospect>,
     /// What the constants that the file declares are likely to be.
     pub likely_values: BTreeMap<Value, Constant>,
+    /// How each new object is likely to start.
+    pub molds: BTreeMap<Value, Mold>,
     /// The callees that have been made to borrow their objects.
     pub borrowers: BTreeSet<Value>,
     /// `None` unless the file, as it is now, has been through training.
@@ -212,6 +214,12 @@ impl Function {
     /// Whether native code can call it with this many arguments.
     pub fn takes(&self, count: usize) -> bool {
         self.takes_calls && (self.required_count..=self.parameter_count).contains(&count)
+    }
+
+    /// Whether the callee is the constructor of an object that the function has just made.
+    pub fn is_constructor(&self, callee: Value) -> bool {
+        self.instructions()
+            .any(|it| it.result == Some(callee) && it.calls(&[crate::attempt::FIND_CONSTRUCTOR]))
     }
 
     pub fn string(&self, value: Value) -> Option<&[u8]> {

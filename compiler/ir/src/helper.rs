@@ -160,9 +160,18 @@ helpers! {
     BIT_NOT(Borrow) -> Owned(Type::INT.or(Type::STRING).or(Type::OBJECT)), ThrowsUnless(Type::INT);
     TO_INT(Borrow) -> Owned(Type::INT), ThrowsUnless(Type::SCALAR);
     TO_FLOAT(Borrow) -> Owned(Type::FLOAT), ThrowsUnless(Type::SCALAR);
+    WHOLE_QUOTIENT(Borrow, Borrow) -> Owned(Type::INT), Pure;
+    FLOAT_QUOTIENT(Borrow, Borrow) -> Owned(Type::FLOAT), Pure;
     TO_STRING(Borrow) -> STRING, ThrowsUnless(Type::SCALAR);
     TO_ARRAY(Borrow) -> ARRAY, Throws;
     TO_OBJECT(Borrow) -> OBJECT, Throws;
+}
+
+// making.h
+helpers! {
+    NEW_TUPLE(Plain) -> ARRAY, Writes;
+    NEW_TUPLE_INLINE(Plain) -> ARRAY, Writes;
+    SET_ELEMENT(Borrow, Plain, Consume) -> Nothing, Writes;
 }
 
 // arrays.h

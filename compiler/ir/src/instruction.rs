@@ -8,7 +8,7 @@ use php_aot_syntax::ast::{BinaryOperator, StepOperator};
 use smallvec::SmallVec;
 
 use crate::helper::Helper;
-use crate::{Block, Value, Variable};
+use crate::{Block, Footprint, Value, Variable};
 
 #[derive(Clone, Debug)]
 pub struct Instruction {
@@ -79,9 +79,7 @@ pub enum Op {
         keeps_reference: bool,
     },
     /// `[callee, arguments..]`, all borrowed: runs the callee's shortcut, or gives up.
-    TryCall {
-        is_pure: bool,
-    },
+    TryCall(Footprint),
     /// `[values..]`, all borrowed: the whole work of a stub. It calls native code, through the function's own adapter.
     Adapter,
     /// `[values..]`: where the instructions after it go when they give up. It indexes [`crate::Function::checkpoints`].

@@ -33,5 +33,5 @@ pub use instruction::{Change, Instruction, Op, Operator, Site, Terminator};
 pub use liveness::Liveness;
 pub use observations::{Observations, Point};
 pub use ownership::Ownership;
-pub use tiers::{Checkpoint, Prospect, Tier};
+pub use tiers::{Checkpoint, Footprint, Prospect, Tier};
 pub use verify::verify;

@@ -14,14 +14,30 @@ pub enum Tier {
     /// It takes the common cases. For another it gives up, and the general version goes on from the last checkpoint.
     /// Its values and blocks have the numbers that they have there.
     Optimistic,
-    /// It has no frame, and borrows its arguments. It gives up only before it has had an effect, so that its caller can
-    /// make the real call.
-    Shortcut { is_pure: bool, is_recursive: bool },
+    /// It has no frame, and borrows its arguments. It gives up only before it has had an effect, and frees what it has
+    /// made, so that its caller can make the real call.
+    Shortcut { footprint: Footprint, is_recursive: bool },
+}
+
+/// What a shortcut may do besides reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Footprint {
+    None,
+    MakesArrays,
+    /// No more than one. Freeing two could swap the numbers that the next objects get.
+    MakesObject,
+    /// It is a constructor that only sets properties of its object, and stores that nowhere.
+    Initializes,
+    Writes,
 }
 
 impl Tier {
     pub fn is_shortcut(self) -> bool {
-        matches!(self, Self::Shortcut { .. })
+        self.footprint().is_some()
+    }
+
+    pub fn footprint(self) -> Option<Footprint> {
+        if let Self::Shortcut { footprint, .. } = self { Some(footprint) } else { None }
     }
 }
 

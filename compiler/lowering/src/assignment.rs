@@ -6,6 +6,7 @@ use php_aot_semantic::Type;
 use php_aot_syntax::ast::{ArrayItem, Expression, ExpressionKind as E};
 
 use crate::Lowerer;
+use crate::array::tuple_of;
 use crate::operand::Operand;
 use crate::path::{Base, Mode, Path, Purpose, is_variable};
 
@@ -20,11 +21,8 @@ fn pairs_of<'a>(
     source: &'a Expression,
 ) -> Option<Vec<[&'a Expression; 2]>> {
     let E::Array(sources) = &source.kind else { return None };
-    let plain = |item: &'a Option<ArrayItem>| {
-        item.as_ref().filter(|it| it.key.is_none() && !it.spread && !it.by_reference).map(|it| &it.value)
-    };
-    let pairs = targets.iter().zip(sources).map(|(target, source)| Some([plain(target)?, plain(source)?]));
-    pairs.collect::<Option<_>>().filter(|_| targets.len() == sources.len())
+    let pairs = tuple_of(targets)?.into_iter().zip(tuple_of(sources)?).map(Into::into);
+    (targets.len() == sources.len()).then(|| pairs.collect())
 }
 
 impl<'a> Lowerer<'a> {

@@ -143,25 +143,31 @@ impl<'a> Lowerer<'a> {
             ClassReference::Dynamic(value) => value.span,
         });
         let constructor = self.likely_method(class, b"__construct");
+        let mold = match class {
+            ClassReference::Named(name) => self.file.likely_mold(&self.namespace.class(name), self.body),
+            ClassReference::Dynamic(_) => None,
+        };
         let class = self.separate_class_operand(class);
         let class = self.fetch_class(class);
-        self.construct(class, constructor, arguments, line)
+        let instance = self.ir.call(helper::INSTANTIATE, &[class]);
+        self.ir.function.molds.extend(mold.map(|mold| (instance, mold)));
+        self.construct(instance, constructor, arguments, line)
     }
 
     pub(crate) fn new_anonymous(&mut self, class: &'a Class, arguments: &'a Arguments) -> Operand {
         let site = self.site(class.span);
         let class = self.ir.call(helper::ANONYMOUS_CLASS, &[site]);
-        self.construct(class, None, arguments, self.ir.line)
+        let instance = self.ir.call(helper::INSTANTIATE, &[class]);
+        self.construct(instance, None, arguments, self.ir.line)
     }
 
     fn construct(
         &mut self,
-        class: Value,
+        instance: Value,
         likely: Option<BodyId>,
         arguments: &'a Arguments,
         line: u32,
     ) -> Operand {
-        let instance = self.ir.call(helper::INSTANTIATE, &[class]);
         let constructor = self.ir.call(helper::FIND_CONSTRUCTOR, &[instance]);
         self.expect_bodies(constructor, likely);
         let result = self.invoke(constructor, &Signature::unknown(), arguments, line, false);

@@ -3,10 +3,10 @@
 use php_aot_ir::helper::{self, Helper};
 use php_aot_ir::{Op, Operator, Terminator, Value};
 use php_aot_semantic::outline::BodyKind;
-use php_aot_semantic::{Constant, ConstantArray, GlobalName, Key, Type};
+use php_aot_semantic::{Constant, GlobalName, Type};
 use php_aot_syntax::ast::{
-    Arguments, ArrayItem, BinaryOperator as B, CastType, Expression, ExpressionKind as E, IncludeKind,
-    MagicConstant, Name, UnaryOperator,
+    Arguments, BinaryOperator as B, CastType, Expression, ExpressionKind as E, IncludeKind, MagicConstant,
+    Name, UnaryOperator,
 };
 
 use crate::Lowerer;
@@ -187,6 +187,9 @@ impl<'a> Lowerer<'a> {
     }
 
     fn binary(&mut self, operator: B, left: &'a Expression, right: &'a Expression) -> Operand {
+        if let Some(order) = (operator == B::Spaceship).then(|| self.order_of_tuples(left, right)).flatten() {
+            return order;
+        }
         let mut sides = [self.expression(left), self.expression(right)];
         // Zend swaps these operands to need fewer handlers, and its messages show that.
         let is_commutative =
@@ -277,63 +280,6 @@ impl<'a> Lowerer<'a> {
             CastType::Object => helper::TO_OBJECT,
         };
         self.apply(helper, &[operand])
-    }
-
-    fn array(&mut self, items: &'a [Option<ArrayItem>]) -> Operand {
-        if let Some(record) = self.record(items) {
-            return Operand::Owned(record);
-        }
-        let is_list = items.iter().flatten().all(|item| item.key.is_none() && !item.spread);
-        let operands = [self.ir.index(items.len()), self.ir.bool(is_list)];
-        let array = self.ir.call(helper::NEW_ARRAY, &operands);
-        for item in items.iter().flatten() {
-            if item.spread {
-                let source = self.expression(&item.value);
-                let value = self.borrow(source);
-                self.ir.run(helper::ARRAY_SPREAD, &[array, value]);
-                self.release(source);
-                continue;
-            }
-            let key = match &item.key {
-                Some(key) => self.expression(key),
-                None => Operand::Lasting(self.ir.undefined()),
-            };
-            let value = if item.by_reference {
-                self.reference_or_value(&item.value)
-            } else {
-                self.owned(&item.value)
-            };
-            if is_list {
-                self.ir.run(helper::ARRAY_PUSH, &[array, value]);
-            } else {
-                let operands = [array, self.borrow(key), value];
-                self.ir.run(helper::ARRAY_ADD, &operands);
-                self.release(key);
-            }
-        }
-        Operand::Owned(array)
-    }
-
-    /// An array whose keys are distinct constant strings starts as a copy of one that has them.
-    fn record(&mut self, items: &'a [Option<ArrayItem>]) -> Option<Value> {
-        let field = |item: &Option<ArrayItem>| {
-            let item = item.as_ref().filter(|item| !item.by_reference)?;
-            let key =
-                self.evaluate(item.key.as_ref()?)?.to_key().filter(|key| matches!(key, Key::String(_)))?;
-            Some((key, Constant::Null))
-        };
-        let model = items
-            .iter()
-            .map(field)
-            .collect::<Option<ConstantArray>>()
-            .filter(|it| it.len() == items.len())?;
-        let model = self.ir.constant(Constant::Array(model.into()));
-        let record = self.ir.call(helper::NEW_RECORD, &[model]);
-        for (position, item) in items.iter().flatten().enumerate() {
-            let operands = [record, self.ir.index(position), self.owned(&item.value)];
-            self.ir.run(helper::SET_FIELD, &operands);
-        }
-        Some(record)
     }
 
     fn global_constant(&mut self, name: &Name) -> Operand {

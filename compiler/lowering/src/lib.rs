@@ -6,6 +6,7 @@
 //! ([`path::Path`]).
 
 mod arguments;
+mod array;
 mod assignment;
 mod builtins;
 mod call;

@@ -7,6 +7,7 @@ mod dead_code;
 mod fold;
 mod infer;
 mod observing;
+mod quotients;
 mod sites;
 mod speculation;
 mod ssa;
@@ -29,10 +30,11 @@ const MERGE_BLOCKS: Pass = Pass { name: "merge-blocks", run: blocks::merge };
 const INFER: Pass = Pass { name: "infer", run: infer::types };
 const FOLD: Pass = Pass { name: "fold", run: fold::constants };
 const BORROW: Pass = Pass { name: "borrow", run: borrowing::elide_copies };
+const CAST_QUOTIENTS: Pass = Pass { name: "cast-quotients", run: quotients::cast_directly };
 const DEAD_CODE: Pass = Pass { name: "dead-code", run: dead_code::remove };
 
 /// Folding removes branches, which makes the second round's types narrower.
-const SIMPLIFY: &[Pass] = &[INFER, FOLD, MERGE_BLOCKS, INFER, FOLD];
+const SIMPLIFY: &[Pass] = &[INFER, FOLD, MERGE_BLOCKS, CAST_QUOTIENTS, INFER, FOLD];
 
 /// Makes the general version of a function from what lowering gives.
 pub fn optimize(function: &mut Function) {

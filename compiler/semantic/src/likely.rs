@@ -18,7 +18,7 @@ pub struct DeclaredProperty {
 
 impl<'a> Outline<'a> {
     /// The class and those of its ancestors that the file has.
-    fn lineage(&self, class: &ClassName, body: &Body) -> impl Iterator<Item = &Class<'a>> {
+    pub(crate) fn lineage(&self, class: &ClassName, body: &Body) -> impl Iterator<Item = &Class<'a>> {
         let named =
             |name: &[u8]| self.classes_by_name.get(&name.to_ascii_lowercase()).map(|&id| &self.classes[id]);
         let parent = move |class: &&Class| match class.namespace.class(class.syntax.parent.as_ref()?) {

@@ -118,15 +118,22 @@ impl Rewriter<'_> {
     pub fn call(&mut self, instruction: &Instruction) -> Option<()> {
         let (operands, result) = (&instruction.operands, instruction.result?);
         let (callee, arguments) = (operands[0], &operands[1..]);
+        if self.is_missing_constructor(callee) && arguments.is_empty() {
+            self.push(Op::Forget, &[callee], None);
+            let null = self.literal(Constant::Null);
+            self.push(Op::Copy, &[null], Some(result));
+            return Some(());
+        }
         let lookup = self.sources[&callee];
         let is_cached = lookup.site.is_some() && LOOKUPS.iter().any(|it| lookup.calls(&[it.0]));
         let prospect = self.general.prospects.get(&callee).filter(|_| is_cached);
-        let Some(is_pure) = prospect.and_then(|prospect| (self.shortcuts)(prospect, arguments.len())) else {
+        let Some(footprint) = prospect.and_then(|prospect| (self.shortcuts)(prospect, arguments.len()))
+        else {
             self.push_and_check(instruction.op, operands, result, |_| ());
             return Some(());
         };
         let owns_object = lookup.calls(&[h::FIND_METHOD, h::FIND_METHOD_OF_STORED]);
-        self.push_and_check(Op::TryCall { is_pure }, operands, result, |this| {
+        self.push_and_check(Op::TryCall(footprint), operands, result, |this| {
             arguments.iter().for_each(|&argument| this.push(Op::Release, &[argument], None));
             this.push(if owns_object { Op::Release } else { Op::Forget }, &[callee], None);
         });

@@ -6,7 +6,8 @@
 use std::collections::HashSet;
 
 use php_aot_ir::{
-    Block, Cfg, Change, Checkpoint, Function, Instruction, Liveness, Op, Ownership, Table, Terminator, Value,
+    Block, Cfg, Change, Checkpoint, Footprint, Function, Instruction, Liveness, Op, Ownership, Table,
+    Terminator, Value,
 };
 use php_aot_semantic::Type;
 
@@ -101,6 +102,7 @@ fn can_be_redone(function: &Function, instruction: &Instruction, kept: &[Value])
     match instruction.op {
         // What was made since the checkpoint is a copy, or a string.
         Op::Release => true,
+        Op::TryCall(footprint) => footprint == Footprint::None,
         Op::Define(variable, change) if change.writes() => {
             let is_in_slot =
                 |&value: &Value| function.values[value].home == Some(variable) && !function.is_unboxed(value);

@@ -237,7 +237,9 @@ impl<'a> Visit<'_, 'a> {
             _ if instruction.calls(&[h::ARRAY_ADD]) => {
                 self.element_location(Some((Store::Literal(self.body, operands[0]), 0)), operands[1])
             }
-            _ if instruction.calls(&[h::ARRAY_PUSH]) => Some((Store::Literal(self.body, operands[0]), 1)),
+            _ if instruction.calls(&[h::ARRAY_PUSH, h::SET_ELEMENT]) => {
+                Some((Store::Literal(self.body, operands[0]), 1))
+            }
             _ if instruction.calls(&[h::MAKE_REFERENCE, h::UPDATE_PLACE]) => self.location(operands[0]),
             _ if instruction.calls(&[h::PASS_VARIABLE]) => self.location(operands[2]),
             _ if instruction.calls(&[h::PROPERTY_PLACE, h::ASSIGN_PROPERTY, h::UPDATE_PROPERTY])
@@ -339,7 +341,7 @@ impl<'a> Visit<'_, 'a> {
         } else if is(&[h::NEW_RECORD]) {
             self.models.insert(instruction.result?, operands[0]);
             None
-        } else if is(&[h::NEW_ARRAY]) {
+        } else if is(&[h::NEW_ARRAY, h::NEW_TUPLE]) {
             Some(
                 self.flow.at((Store::Literal(self.body, instruction.result?), 0)) | Guess::empty(Type::ARRAY),
             )

@@ -11,6 +11,7 @@ use php_aot_ir::{
 use php_aot_semantic::{Constant, Type};
 use php_aot_syntax::ast::BinaryOperator as B;
 
+use super::builtins;
 use super::loops::{copy_head, enter_through, innermost_body};
 
 /// In instructions that do work. A longer round would gain less than starting a lap costs a loop of few rounds.
@@ -81,7 +82,7 @@ fn split(function: &mut Function, head: Block) -> Option<()> {
 fn is_quick(function: &Function, instruction: &Instruction) -> bool {
     let may_go_through_operands = match instruction.op {
         Op::TryCall { .. } => return false,
-        Op::Helper(helper) => matches!(helper.effect, Effect::ThrowsUnless(_)),
+        Op::Helper(helper) => matches!(helper.effect, Effect::ThrowsUnless(_)) || builtins::has(helper),
         op => matches!(op, Op::Binary(_) | Op::Define(_, Change::Update(_))),
     };
     let may_be_long = |&it: &Value| function.ty(it).may_be(Type::STRING | Type::ARRAY);

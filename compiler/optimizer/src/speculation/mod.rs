@@ -3,13 +3,16 @@
 //! A wrong guess costs time and nothing else: the fast version gives up, and the general one does the work.
 
 mod accesses;
+mod builtins;
 mod calls;
 mod checkpoints;
+mod footprints;
 mod guess;
 mod guesses;
 mod hoisting;
 mod laps;
 mod loops;
+mod making;
 mod numbers;
 mod optimistic;
 mod peeling;
@@ -36,7 +39,8 @@ pub fn fast_versions(file: &Evaluator, functions: &[Option<Function>]) -> Vec<Op
             let general = general.filter(|_| shortcut.is_none())?;
             let fast =
                 optimistic::version(general, guesses.of_body(body), &shortcuts, file.outline.is_script)?;
-            let base_cases = shortcut::base_cases(body, general, guesses.of_body(body)).map(Box::new);
+            let base_cases =
+                shortcut::base_cases(body, general, guesses.of_body(body), &shortcuts).map(Box::new);
             Some(Function { base_cases, ..fast })
         })
         .collect();

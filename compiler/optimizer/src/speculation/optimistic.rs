@@ -4,7 +4,7 @@ use php_aot_ir::{Cfg, Function, Instruction, Op, Prospect, Tier, attempt, helper
 use php_aot_syntax::ast::BinaryOperator as B;
 
 use super::guesses::BodyGuesses;
-use super::{checkpoints, hoisting, laps, peeling, reuse, rewriter};
+use super::{checkpoints, footprints, hoisting, laps, peeling, reuse, rewriter};
 use crate::{BORROW, DEAD_CODE, FOLD, Pass, SIMPLIFY, run};
 
 /// See [`php_aot_ir::Observations::heat`].
@@ -27,16 +27,8 @@ pub fn version(
     if !is_hot {
         return None;
     }
-    let purity = |prospect: &Prospect, count: usize| {
-        let each = prospect.bodies.iter().map(|&body| {
-            match shortcuts[body].as_ref().filter(|it| it.takes(count))?.tier {
-                Tier::Shortcut { is_pure, .. } => Some(is_pure),
-                _ => None,
-            }
-        });
-        each.reduce(|all, one| Some(all? & one?))?
-    };
-    let mut fast = rewriter::rewrite(general, Tier::Optimistic, guesses, &purity);
+    let footprint = |prospect: &Prospect, count| footprints::of_call(shortcuts, prospect, count);
+    let mut fast = rewriter::rewrite(general, Tier::Optimistic, guesses, &footprint);
     run(&mut fast, SIMPLIFY);
     let is_worth_it = match &general.seen {
         Some(seen) if seen.heat >= HOT => true,

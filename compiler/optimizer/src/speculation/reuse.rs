@@ -105,8 +105,8 @@ fn is_repeatable(instruction: &Instruction) -> bool {
 
 /// Whether no write can change what it gives for the same operands.
 pub fn is_settled(instruction: &Instruction) -> bool {
-    instruction.calls(&[helper::THIS_OBJECT, attempt::CHECK, attempt::NAMED_CLASS, attempt::SCOPE_CLASS])
-        || instruction.calls(&[attempt::CLASS_CONSTANT, attempt::GLOBAL_CONSTANT])
+    instruction.calls(&[helper::THIS_OBJECT, helper::OWN_CLASS, attempt::NAMED_CLASS, attempt::SCOPE_CLASS])
+        || instruction.calls(&[attempt::CHECK, attempt::CLASS_CONSTANT, attempt::GLOBAL_CONSTANT])
 }
 
 pub fn reads_heap(instruction: &Instruction) -> bool {

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use php_aot_ir::helper::{self, Effect, Helper, Parameter};
 use php_aot_ir::{
-    Block, Cfg, Change, Function, Instruction, Literal, Op, Prospect, Shape, Table, Terminator, Tier, Value,
-    ValueData, attempt,
+    Block, Cfg, Change, Footprint, Function, Instruction, Literal, Op, Prospect, Shape, Table, Terminator,
+    Tier, Value, ValueData, attempt,
 };
 use php_aot_semantic::{Constant, Type};
 use php_aot_syntax::ast::BinaryOperator;
@@ -18,8 +18,8 @@ use super::numbers;
 /// See [`php_aot_ir::Observations::heat`].
 const TELLING_HEAT: u32 = 5;
 
-/// Whether a call with this many arguments can be left to shortcuts, and if so whether those are all pure.
-pub type Shortcuts<'a> = &'a dyn Fn(&Prospect, usize) -> Option<bool>;
+/// Whether a call with this many arguments can be left to shortcuts, and if so the most that those do.
+pub type Shortcuts<'a> = &'a dyn Fn(&Prospect, usize) -> Option<Footprint>;
 
 pub struct Rewriter<'a> {
     pub general: &'a Function,
@@ -134,10 +134,10 @@ impl<'a> Rewriter<'a> {
                 self.push(Op::Refine, operands, instruction.result);
                 Some(())
             }
-            Op::Call { .. } => self.call(instruction),
+            Op::Call { .. } => self.builtin_call(instruction).or_else(|| self.call(instruction)),
             Op::Helper(called) => {
                 let start = self.written.len();
-                [Self::access, Self::lookup, Self::argument, Self::builtin]
+                [Self::access, Self::lookup, Self::argument, Self::making, Self::builtin]
                     .iter()
                     .find_map(|rewrite| {
                         self.written.truncate(start);
@@ -219,6 +219,14 @@ impl<'a> Rewriter<'a> {
             site: original.site,
             ..Instruction::new(op, operands, result, original.line)
         });
+    }
+
+    /// As `push`, with the cache of the instruction that follows.
+    pub fn push_with_next_site(&mut self, op: Op, operands: &[Value], result: Value) -> Option<()> {
+        let site = self.general.blocks[self.block].instructions.get(self.index + 1)?.site?;
+        self.push(op, operands, Some(result));
+        self.written.last_mut()?.site = Some(site);
+        Some(())
     }
 
     pub fn run(&mut self, helper: &'static Helper, operands: &[Value]) {

@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 
 use php_aot_ir::{
-    BlockData, Cfg, Change, Function, Instruction, Op, Prospect, Shape, Terminator, Tier, Value, ValueData,
-    attempt, helper,
+    BlockData, Cfg, Change, Footprint, Function, Instruction, Op, Prospect, Shape, Terminator, Tier, Value,
+    ValueData, attempt, helper,
 };
 use php_aot_semantic::Type;
 use php_aot_semantic::outline::BodyId;
 
 use super::accesses::writes;
 use super::guesses::{BodyGuesses, Guesses};
-use super::rewriter;
+use super::making::builds_array;
+use super::{footprints, rewriter};
 use crate::{BORROW, DEAD_CODE, FOLD, INFER, Pass, SIMPLIFY, run};
 
 /// In instructions. A longer function gains little from losing its frame.
@@ -20,28 +21,16 @@ const LONGEST: usize = 200;
 const LONGEST_BASE_CASES: usize = 100;
 
 pub fn of_file(functions: &[Option<&Function>], guesses: &Guesses) -> Vec<Option<Function>> {
-    // At first each is taken to have a pure one.
+    // At first each is taken to have one that only reads.
     let hopeful = |prospect: &Prospect, count: usize| {
         let takes = |&body: &BodyId| functions[body].is_some_and(|it| it.takes(count));
-        (!prospect.bodies.is_empty() && prospect.bodies.iter().all(takes)).then_some(true)
+        (!prospect.bodies.is_empty() && prospect.bodies.iter().all(takes)).then_some(Footprint::None)
     };
     let bodies = functions.iter().enumerate();
     let mut shortcuts: Vec<_> =
         bodies.map(|(body, general)| candidate((*general)?, guesses.of_body(body), &hopeful)).collect();
+    footprints::settle(&mut shortcuts);
     let callees: Vec<_> = shortcuts.iter().map(|it| it.as_ref().map(callees).unwrap_or_default()).collect();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for body in 0..shortcuts.len() {
-            let is_pure = |&callee: &BodyId| {
-                shortcuts[callee]
-                    .as_ref()
-                    .is_some_and(|it| matches!(it.tier, Tier::Shortcut { is_pure: true, .. }))
-            };
-            if !callees[body].iter().all(is_pure) {
-                changed |= shortcuts[body].take().is_some();
-            }
-        }
-    }
     for (body, shortcut) in shortcuts.iter_mut().enumerate() {
         if let Some(Function { tier: Tier::Shortcut { is_recursive, .. }, .. }) = shortcut {
             *is_recursive = reaches_itself(body, &callees);
@@ -74,20 +63,27 @@ fn candidate(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shor
     {
         return None;
     }
-    let mut shortcut = attempted(general, guesses, shortcuts);
+    let shortcut = attempted(general, guesses, shortcuts);
     let is_complete = can_return(&shortcut)
         && shortcut.instructions().all(|it| is_allowed(&shortcut, it))
         && writes_last(&shortcut);
-    let is_pure = !shortcut.instructions().any(writes);
-    shortcut.tier = Tier::Shortcut { is_pure, is_recursive: false };
     is_complete.then_some(shortcut)
 }
 
-/// The paths on which a function that calls itself returns with no effect, loop or call. Most of its calls take one.
-pub fn base_cases(body: BodyId, general: &Function, guesses: BodyGuesses) -> Option<Function> {
+/// The paths on which a function that calls itself returns with no write or loop, and no call but of a constructor. Most
+/// of its calls take one.
+pub fn base_cases(
+    body: BodyId,
+    general: &Function,
+    guesses: BodyGuesses,
+    others: &[Option<Function>],
+) -> Option<Function> {
     let is_recursive = general.prospects.values().any(|prospect| prospect.bodies.contains(&body));
     (general.takes_calls && is_recursive).then_some(())?;
-    let mut shortcut = attempted(general, guesses, &|_, _| None);
+    let constructors = |prospect: &Prospect, count| {
+        (footprints::of_call(others, prospect, count)? == Footprint::Initializes).then_some(Footprint::None)
+    };
+    let mut shortcut = attempted(general, guesses, &constructors);
     let cfg = Cfg::of(&shortcut);
     let mut returns = shortcut.blocks.parallel(false);
     for &block in cfg.order.iter().rev() {
@@ -102,6 +98,7 @@ pub fn base_cases(body: BodyId, general: &Function, guesses: BodyGuesses) -> Opt
         }
     }
     run(&mut shortcut, &[DEAD_CODE]);
+    footprints::of(&shortcut, others)?;
     (can_return(&shortcut) && shortcut.instructions().nth(LONGEST_BASE_CASES).is_none()).then_some(shortcut)
 }
 
@@ -111,8 +108,12 @@ fn can_return(shortcut: &Function) -> bool {
 
 /// It may still have instructions that a shortcut cannot run.
 fn attempted(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shortcuts) -> Function {
-    let mut shortcut =
-        rewriter::rewrite(general, Tier::Shortcut { is_pure: true, is_recursive: false }, guesses, shortcuts);
+    let mut shortcut = rewriter::rewrite(
+        general,
+        Tier::Shortcut { footprint: Footprint::None, is_recursive: false },
+        guesses,
+        shortcuts,
+    );
     shortcut.variables.values_mut().for_each(|variable| variable.is_pinned = false);
     run(&mut shortcut, SIMPLIFY);
     let through_references = Pass { name: "store-through-references", run: store_through_references };
@@ -145,6 +146,8 @@ fn is_allowed(shortcut: &Function, instruction: &Instruction) -> bool {
         _ => {
             shortcut.is_inert(instruction)
                 || writes(instruction)
+                || builds_array(instruction)
+                || instruction.calls(&[attempt::INSTANTIATE, attempt::CONSTRUCTED])
                 || instruction.calls(&[helper::CAPTURED, helper::CAPTURED_REFERENCE])
         }
     }
