@@ -28,6 +28,9 @@ impl Emitter<'_> {
             }
             Op::Copy | Op::Refine => self.copy_bits(result, operands[0]),
             Op::Binary(operator) => self.binary(operator, [operands[0], operands[1]], result, can_throw),
+            Op::Truthy if self.function.ty(operands[0]).is(Type::OBJECT | Type::NULL) => {
+                self.apply("is_truthy_object", operands[0], result, Form::Bool);
+            }
             Op::Truthy => self.apply("truthy", operands[0], result, Form::Bool),
             Op::Not => {
                 let operand = self.code(operands[0]).to(Form::Bool);

@@ -1,8 +1,8 @@
 //! A shortcut's own C++ function, and the calls to it. It gives undefined if it gives up.
 
-use php_aot_ir::{Change, Footprint, Function, Op, Tier, Value, Variable};
-use php_aot_semantic::Type;
+use php_aot_ir::{Change, Footprint, Function, Op, Tier, Value, Variable, attempt};
 use php_aot_semantic::outline::{BodyId, BodyKind};
+use php_aot_semantic::{Constant, Type};
 
 use crate::File;
 use crate::emitter::Emitter;
@@ -49,6 +49,13 @@ fn parameter_forms(shortcut: &Function) -> Vec<Form> {
         }
     };
     (0..shortcut.parameter_count).map(form).collect()
+}
+
+/// Whether the parameter's type turns an integer into a float.
+fn widens(shortcut: &Function, position: usize) -> bool {
+    let is_position =
+        |value| matches!(shortcut.constant(value), Some(&Constant::Int(it)) if it == position as i64);
+    shortcut.instructions().any(|it| it.calls(&[attempt::WIDEN_ARGUMENT]) && is_position(it.operands[0]))
 }
 
 pub fn signature(file: &File, body: BodyId, shortcut: &Function) -> String {
@@ -115,12 +122,13 @@ pub fn for_callbacks(file: &File, body: BodyId) -> Option<(String, String)> {
 fn call(file: &File, body: BodyId, shortcut: &Function, callee: &str, arguments: Vec<Code>) -> String {
     let (mut tests, mut passed) = (Vec::new(), vec![format!("PARTS_OF({callee})")]);
     let arguments = arguments.into_iter().chain(std::iter::repeat_with(|| Form::Boxed.code("undefined")));
-    for (form, argument) in parameter_forms(shortcut).into_iter().zip(arguments) {
+    for (position, (form, argument)) in parameter_forms(shortcut).into_iter().zip(arguments).enumerate() {
         if form == Form::Boxed || form == argument.form {
             passed.push(argument.to(form));
             continue;
         }
         let boxed = argument.to(Form::Boxed);
+        let boxed = if widens(shortcut, position) { format!("attempt::widened({boxed})") } else { boxed };
         tests.push(format!("is_type({boxed}, may_be_{})", if form == Form::Int { "int" } else { "float" }));
         passed.push(Form::Boxed.code(boxed).to(form));
     }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use php_aot_ir::helper::{Effect, Helper, Parameter};
-use php_aot_ir::{Cfg, Change, Function, Instruction, Op, Terminator, Value};
+use php_aot_ir::{Cfg, Change, Function, Instruction, Op, Terminator, Value, attempt};
 use php_aot_semantic::Type;
 use php_aot_syntax::ast::BinaryOperator as B;
 
@@ -24,7 +24,10 @@ impl<'a> Notes<'a> {
 
     /// What has to hold for the version to go on.
     pub fn guards(&self) -> Vec<String> {
-        let attempts = self.function.instructions().filter(|it| it.may_give_up());
+        let attempts = self
+            .function
+            .instructions()
+            .filter(|it| it.may_give_up() && !it.calls(&[attempt::WIDEN_ARGUMENT]));
         let attempts = attempts.map(|it| (it.line, self.guard(it)));
         let (cfg, blocks) = (Cfg::of(self.function), &self.function.blocks);
         let dead_ends =
@@ -67,7 +70,9 @@ impl<'a> Notes<'a> {
             "check" | "read" | "read_place" | "number_at" => format!("{} {is}", operand(0)),
             "assume" => "a condition comes out as guessed".into(),
             "poll_interrupt" => "no signal or time limit is pending".into(),
-            "is_accepted" => format!("{} has the declared type, with no conversion", operand(0)),
+            "is_accepted" | "is_of_called_class" => {
+                format!("{} has the declared type, with no conversion", operand(0))
+            }
             "next_value" => format!("the loop is over an array, whose next value {is}"),
             "read_element" | "read_element_in" | "element_place" | "element_in" => {
                 format!("{}[{}] exists{and_is}", operand(0), operand(1))
@@ -75,6 +80,7 @@ impl<'a> Notes<'a> {
             "peek_element" | "peek_element_in" => {
                 format!("{}[{}] is plain to read{and_is}", operand(0), operand(1))
             }
+            "instantiate" => "the class is the one seen last, and is as this file declares it".into(),
             "own_array" => format!("{} is an array that nothing shares", operand(0)),
             "element_to_fill" | "element_to_fill_in" => {
                 format!("{} is an array that can be written in place", operand(0))

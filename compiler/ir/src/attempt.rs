@@ -3,7 +3,7 @@
 use php_aot_semantic::Type;
 
 use crate::Shape;
-use crate::helper::Effect::{Pure, Tries, TriesToWrite, Writes};
+use crate::helper::Effect::{Pure, ThrowsUnless, Tries, TriesToWrite, Writes};
 use crate::helper::Parameter::{Borrow, Consume, Expected, Frame, NameSite, Plain, PropertySite, Site};
 use crate::helper::Returns::{Borrowed, Handle, Nothing, Owned};
 use crate::helper::{CALLEE, CLASS, Helper, Returns, helpers};
@@ -26,6 +26,9 @@ helpers! { in "attempt::":
     STORE(Borrow, Consume) -> Nothing, Writes;
 
     IS_ACCEPTED(Borrow, Plain, Site) -> Nothing, Tries;
+    IS_OF_CALLED_CLASS(Frame, Borrow, Plain) -> Nothing, Tries;
+    WIDENED(Consume) -> Owned(Type::ANY), ThrowsUnless(Type::ANY);
+    WIDEN_ARGUMENT(Frame, Plain) -> Nothing, Tries;
     RECEIVE(Frame, Plain, Plain) -> Nothing, Tries;
     RECEIVE_INSTANCE(Frame, Plain, Plain, Site) -> Nothing, Tries;
     RECEIVE_REFERENCE(Frame, Plain, Plain) -> Nothing, Tries;

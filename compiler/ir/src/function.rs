@@ -110,6 +110,8 @@ pub struct Function {
     /// Whether the class that the code runs in is the same for every call, so that caches can be too.
     pub has_fixed_scope: bool,
     pub has_finally: bool,
+    /// Whether `static` is the one class that its return type names.
+    pub returns_static: bool,
     /// Whether its author has asked for it to be inlined, however long it is.
     pub wants_inlining: bool,
     /// The line of each `yield`, and whether it is a `yield from`.

@@ -9,6 +9,14 @@ use crate::Lowerer;
 use crate::operand::Operand;
 use crate::path::{is_named, is_variable};
 
+fn is_static(hint: &TypeHint) -> bool {
+    match hint {
+        TypeHint::Named(name) => name.text.eq_ignore_ascii_case(b"static"),
+        TypeHint::Nullable(inner) => is_static(inner),
+        _ => false,
+    }
+}
+
 impl<'a> Lowerer<'a> {
     pub(crate) fn prologue(&mut self, function: &'a Function) {
         self.at(function.keyword);
@@ -21,6 +29,7 @@ impl<'a> Lowerer<'a> {
         let is_required = |parameter: &Parameter| parameter.default.is_none() && !parameter.variadic;
         let required = function.parameters.iter().rposition(is_required).map_or(0, |last| last + 1);
         self.ir.function.required_count = required;
+        self.ir.function.returns_static = function.return_type.as_ref().is_some_and(is_static);
         for (index, parameter) in function.parameters.iter().enumerate() {
             self.receive(index, parameter, index >= required);
         }
@@ -52,6 +61,12 @@ impl<'a> Lowerer<'a> {
         if matches!(default, Some(Constant::Null)) {
             hint = hint.or_null();
         }
+        let default = match default {
+            Some(Constant::Int(number)) if hint.accepted.widens_integers() => {
+                Some(Constant::Float(number as f64))
+            }
+            other => other,
+        };
         let unchecked_reference = Type::REFERENCE.when(parameter.by_reference && parameter.hint.is_none());
         let accepted = self.ir.int((hint.accepted | unchecked_reference).tags().into());
         match default.filter(|default| is_optional && default.ty().is(hint.accepted)) {

@@ -115,10 +115,15 @@ fn fold(
         {
             return Outcome::Remove;
         }
-        _ if instruction.calls(&[attempt::IS_ACCEPTED]) && is_accepted(function, operands) => {
+        _ if instruction.calls(&[attempt::IS_ACCEPTED, attempt::IS_OF_CALLED_CLASS])
+            && is_accepted(function, operands) =>
+        {
             return Outcome::Remove;
         }
         Op::Copy if is_stable(function, operands[0]) => return Outcome::Same(operands[0]),
+        _ if instruction.calls(&[attempt::WIDENED]) && function.ty(operands[0]) == result_type => {
+            return Outcome::Same(operands[0]);
+        }
         Op::Refine if function.ty(operands[0]) == result_type => return Outcome::Same(operands[0]),
         Op::Truthy if function.ty(operands[0]).is(Type::BOOL) && is_stable(function, operands[0]) => {
             return Outcome::Same(operands[0]);

@@ -109,6 +109,8 @@ fn helper_type(called: &Helper, ty: impl Fn(usize) -> Type) -> Option<Type> {
         Some(Type::integers(0..=u32::MAX.into()))
     } else if is(&[attempt::CHECK]) {
         Some(ty(0))
+    } else if is(&[attempt::WIDENED]) {
+        Some((ty(0) - Type::INT) | Type::FLOAT.when(ty(0).may_be(Type::INT)))
     } else if is(&[attempt::READ]) {
         Some(read(ty(0) - Type::UNDEFINED))
     } else if is(&[attempt::BUILTIN_ABS]) {

@@ -109,6 +109,11 @@ impl Type {
             .collect()
     }
 
+    /// Whether a declared type that accepts this turns an integer into a float.
+    pub fn widens_integers(self) -> bool {
+        self.may_be(Self::FLOAT) && !self.may_be(Self::INT)
+    }
+
     /// With every integer, if it has any.
     #[must_use]
     pub fn widened(self) -> Self {

@@ -77,6 +77,20 @@ FAST_PATH bool is_accepted(Value value, uint32_t accepted, Site* site) {
     return is_type(value, accepted) || (EXPECTED(tag(value) == IS_OBJECT) && known(site, value.object->ce));
 }
 
+// For the type `static`.
+FAST_PATH bool is_of_called_class(Frame* frame, Value value, uint32_t accepted) {
+    return is_type(value, accepted) || (EXPECTED(tag(value) == IS_OBJECT) && value.object->ce == called_class(frame));
+}
+
+// What a type that takes floats and no integers makes of a value.
+FAST_PATH Value widened(Value value) { return value.type == IS_LONG ? real(value.lval) : value; }
+
+// Zend would do the same, so that is no change.
+FAST_PATH bool widen_argument(Frame* frame, uint32_t index) {
+    if (!LIKELY(slot(frame, index).type != IS_LONG)) slot(frame, index) = widened(slot(frame, index));
+    return true;
+}
+
 FAST_PATH bool receive(Frame* frame, uint32_t index, uint32_t accepted) { return is_type(slot(frame, index), accepted); }
 
 FAST_PATH bool receive_instance(Frame* frame, uint32_t index, uint32_t accepted, Site* site) {
@@ -182,7 +196,7 @@ using php::own_array;
 FAST_PATH void separate_if_short(Value place) {
     constexpr uint32_t longest = 64;
     Value list = *place.target;
-    if (tag(list) != IS_ARRAY || EXPECTED(list.counted->gc.refcount == 1) || list.array->nNumUsed - 1 >= longest) return;
+    if (tag(list) != IS_ARRAY || EXPECTED(list.counted->gc.refcount == 1) || list.array->nNumUsed > longest) return;
     *place.target = duplicate(list.array);
     if (is_counted(list)) --list.counted->gc.refcount;
 }

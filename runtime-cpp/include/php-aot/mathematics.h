@@ -61,20 +61,17 @@ FAST_PATH Value builtin_intdiv(Value left, Value right) {
 }
 
 // `min` or `max`. PHP 8.4 has other code for two arguments, which differs on ties and on NAN.
-Value builtin_extreme(const char* name, Value left, Value right);
+Value builtin_extreme(bool is_max, Value left, Value right);
 
-FAST_PATH Value builtin_min(Value left, Value right) {
-    if (left.type == IS_LONG && right.type == IS_LONG) return integer(MIN(left.lval, right.lval));
+FAST_PATH Value extreme(bool is_max, Value left, Value right) {
+    if (left.type == IS_LONG && right.type == IS_LONG)
+        return integer(is_max ? MAX(left.lval, right.lval) : MIN(left.lval, right.lval));
     if (left.type == IS_DOUBLE && right.type == IS_DOUBLE && __builtin_islessgreater(left.dval, right.dval))
-        return real(MIN(left.dval, right.dval));
-    return builtin_extreme("min", left, right);
+        return real(is_max ? MAX(left.dval, right.dval) : MIN(left.dval, right.dval));
+    return builtin_extreme(is_max, left, right);
 }
 
-FAST_PATH Value builtin_max(Value left, Value right) {
-    if (left.type == IS_LONG && right.type == IS_LONG) return integer(MAX(left.lval, right.lval));
-    if (left.type == IS_DOUBLE && right.type == IS_DOUBLE && __builtin_islessgreater(left.dval, right.dval))
-        return real(MAX(left.dval, right.dval));
-    return builtin_extreme("max", left, right);
-}
+FAST_PATH Value builtin_min(Value left, Value right) { return extreme(false, left, right); }
+FAST_PATH Value builtin_max(Value left, Value right) { return extreme(true, left, right); }
 
 }  // namespace php

@@ -137,10 +137,11 @@ FAST_PATH Value compare(Comparison comparison, Value left, Value right) {
     bool is_equality = comparison <= Comparison::not_equal;
     if (is_equality && left.type == IS_OBJECT_EX && right.type == IS_OBJECT_EX && (left.object->ce->ce_flags & ZEND_ACC_ENUM))
         return boolean(holds(comparison, left.object, right.object));
-    bool are_strings = is_surely(left, IS_STRING) && is_surely(right, IS_STRING);
     // Equal interned strings are one string, and no number starts with a character after the digits.
-    if (are_strings && is_equality && !is_counted(left) && !is_counted(right) && *ZSTR_VAL(right.string) > '9')
+    bool are_interned = is_surely(right, IS_STRING) && left.type == IS_INTERNED_STRING_EX && !is_counted(right);
+    if (is_equality && are_interned && *ZSTR_VAL(right.string) > '9')
         return boolean(holds(comparison, left.string, right.string));
+    bool are_strings = is_surely(left, IS_STRING) && is_surely(right, IS_STRING);
     if (are_strings && ZSTR_LEN(left.string) == 1 && ZSTR_LEN(right.string) == 1)
         return boolean(holds<uint8_t>(comparison, *ZSTR_VAL(left.string), *ZSTR_VAL(right.string)));
     return compare_slowly(comparison, left, right);
@@ -180,6 +181,11 @@ FAST_PATH bool truthy(Value value) {
     if (is_surely(value, IS_LONG)) return value.lval != 0;
     if (is_surely(value, IS_ARRAY)) return value.array->nNumOfElements;
     return value.type <= IS_TRUE ? value.type == IS_TRUE : truthy_slowly(value);
+}
+
+// For an object or null.
+FAST_PATH bool is_truthy_object(Value value) {
+    return value.type != IS_NULL && (EXPECTED(value.object->handlers == &std_object_handlers) || truthy_slowly(value));
 }
 
 Value to_int_slowly(Value value);

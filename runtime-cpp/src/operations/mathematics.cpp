@@ -15,7 +15,7 @@ Value builtin_round_to(Value number, Value places) {
     return builtin_call("round", number, places);
 }
 
-Value builtin_extreme(const char* name, Value left, Value right) {
+[[gnu::noinline]] static Value call_with_two(const char* name, Value left, Value right) {
 #if PHP_VERSION_ID >= 80400
     auto* function = static_cast<zend_internal_function*>(zend_hash_str_find_ptr(EG(function_table), name, strlen(name)));
     auto of_two = reinterpret_cast<zend_frameless_function_2>(function->frameless_function_infos->handler);
@@ -25,6 +25,15 @@ Value builtin_extreme(const char* name, Value left, Value right) {
 #else
     return builtin_call(name, left, right);
 #endif
+}
+
+Value builtin_extreme(bool is_max, Value left, Value right) {
+    if (is_number(left) && is_number(right)) {
+        if (left.type == right.type && left.lval == right.lval) return left;
+        double first = as_double(left), second = as_double(right);
+        if (__builtin_islessgreater(first, second)) return (first > second) == is_max ? left : right;
+    }
+    return call_with_two(is_max ? "max" : "min", left, right);
 }
 
 }  // namespace php

@@ -45,9 +45,9 @@ impl Rewriter<'_> {
             let container = self.likely(operands[0]);
             let fits = container.may_be(Type::ARRAY)
                 && (container == Type::ANY || !container.may_be(Type::STRING))
-                && (appends || self.replaces_quietly(operands[2]));
+                && (appends || self.replaces_quietly(instruction));
             let place = fits.then(|| self.value(attempt::ELEMENT_TO_FILL, &operands[..2], Type::ADDRESS))?;
-            self.assign(instruction, attempt::FILL, place);
+            self.assign(instruction, attempt::FILL, place, operands[2]);
         } else {
             instruction.site?;
             return self.property(instruction);
@@ -75,13 +75,16 @@ impl Rewriter<'_> {
             (!is_for_reference).then(|| {
                 self.define(result, finder, &[operands[0], operands[1], operands[3]], Type::ADDRESS)
             })?;
-        } else if is(&[h::ASSIGN_PROPERTY, h::ASSIGN_STATIC_PROPERTY]) && self.replaces_quietly(operands[2]) {
+        } else if is(&[h::ASSIGN_PROPERTY, h::ASSIGN_STATIC_PROPERTY]) && self.replaces_quietly(instruction) {
             let (finder, store) = writers_of_property(is(&[h::ASSIGN_STATIC_PROPERTY]));
-            let place = self.value(finder, &operands[..3], Type::ADDRESS);
-            self.assign(instruction, store, place);
+            let widened = self.widened_for_field(instruction);
+            let value = widened.unwrap_or(operands[2]);
+            let place = self.value(finder, &[operands[0], operands[1], value], Type::ADDRESS);
+            widened.inspect(|_| self.push(Op::Forget, &operands[2..3], None));
+            self.assign(instruction, store, place, value);
         } else if is(&[h::ASSIGN_PROPERTY]) {
             let place = self.value(attempt::PROPERTY_TO_REPLACE, &operands[..3], Type::ADDRESS);
-            self.assign(instruction, h::REPLACE_PROPERTY, place);
+            self.assign(instruction, h::REPLACE_PROPERTY, place, operands[2]);
         } else {
             return None;
         }
@@ -92,9 +95,25 @@ impl Rewriter<'_> {
         (self.likely(container).may_be(containers) && self.general.ty(key) != Type::UNDEFINED).then_some(())
     }
 
-    /// What a value replaces is likely to be of its own kind. A shortcut has no other way, and hopes for the first value.
-    fn replaces_quietly(&self, value: Value) -> bool {
-        self.is_shortcut() || self.likely(value).is(Type::SCALAR)
+    /// What a value replaces is likely to be of its own kind, unless it is null.
+    fn replaces_quietly(&self, assignment: &Instruction) -> bool {
+        let value = self.likely(assignment.operands[2]);
+        let held =
+            assignment.result.filter(|_| value.may_be(Type::NULL)).map(|it| self.guesses.values[it].ty());
+        // A shortcut has no other way, and hopes for the first value. In a script, its callers would give up with it.
+        let hopes =
+            self.is_shortcut() && (!self.guesses.is_script || self.general.name.ends_with("::__construct"));
+        hopes || (value | held.unwrap_or(Type::NEVER)).is(Type::SCALAR)
+    }
+
+    /// The float that a property of that type makes of a number that may be an integer.
+    fn widened_for_field(&mut self, assignment: &Instruction) -> Option<Value> {
+        let (value, field) = (assignment.operands[2], assignment.site?.field?);
+        let likely = self.likely(value);
+        (field.accepted.widens_integers() && likely.is(Type::NUMBER) && likely.may_be(Type::INT))
+            .then_some(())?;
+        let number = self.checked(value, Type::NUMBER);
+        Some(self.value(h::TO_FLOAT, &[number], Type::FLOAT))
     }
 
     fn copy(&mut self, result: Value, value: Value) {
@@ -132,8 +151,7 @@ impl Rewriter<'_> {
         instruction.result.inspect(|&result| self.copy(result, value));
     }
 
-    fn assign(&mut self, instruction: &Instruction, store: &'static Helper, place: Value) {
-        let value = instruction.operands[2];
+    fn assign(&mut self, instruction: &Instruction, store: &'static Helper, place: Value, value: Value) {
         self.give(instruction, value);
         self.run(store, &[place, value]);
     }

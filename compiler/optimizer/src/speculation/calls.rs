@@ -1,10 +1,9 @@
 //! Attempts at names, arguments and calls.
 
 use php_aot_ir::helper::{self as h, Helper};
-use php_aot_ir::{Change, Function, Instruction, Op, Value, Variable, attempt};
+use php_aot_ir::{Instruction, Op, Value, attempt};
 use php_aot_semantic::{Constant, Type};
 
-use super::guess::kind_of;
 use super::rewriter::Rewriter;
 
 /// These attempts take the same operands, and succeed once the site has learnt.
@@ -80,39 +79,8 @@ impl Rewriter<'_> {
         Some(())
     }
 
-    fn integer(&self, value: Value) -> Option<i64> {
+    pub fn integer(&self, value: Value) -> Option<i64> {
         if let &Constant::Int(number) = self.general.constant(value)? { Some(number) } else { None }
-    }
-
-    fn receive(&mut self, instruction: &Instruction) -> Option<()> {
-        let mut operands = instruction.operands.clone();
-        let variable = Variable::from(self.integer(operands[0])? as usize);
-        let is_reload = |it: &&Instruction| it.op == Op::Define(variable, Change::Reload);
-        let version = self.general.blocks[Function::ENTRY].instructions.iter().find(is_reload)?.result?;
-        let (proved, accepted) = (self.general.ty(version), self.integer(operands[1])? as u32);
-        if proved.may_be(Type::REFERENCE) {
-            return instruction.calls(&[h::RECEIVE]).then(|| {
-                self.fast.values[version].bound = Type::REFERENCE;
-                self.run(attempt::RECEIVE_REFERENCE, &operands);
-            });
-        }
-        let default = operands.get(2).map_or(Type::NEVER, |&default| self.general.ty(default));
-        let expected =
-            kind_of(self.hope(version) | default).filter(|kind| kind.tags() & accepted == kind.tags());
-        let attempted = if instruction.calls(&[h::RECEIVE_OR_DEFAULT]) {
-            attempt::RECEIVE_OR_DEFAULT
-        } else if instruction.calls(&[h::RECEIVE_INSTANCE]) {
-            attempt::RECEIVE_INSTANCE
-        } else {
-            attempt::RECEIVE
-        };
-        // A class that the site knows would pass too.
-        if let Some(expected) = expected.filter(|_| proved.tags() & !accepted & Type::OBJECT.tags() == 0) {
-            operands[1] = self.literal(Constant::Int(expected.tags().into()));
-            self.fast.values[version].bound = proved & expected;
-        }
-        self.run(attempted, &operands);
-        Some(())
     }
 
     pub fn call(&mut self, instruction: &Instruction) -> Option<()> {

@@ -34,6 +34,7 @@ type Location<'a> = (Store<'a>, usize);
 pub struct Guesses {
     values: Vec<Table<Value, Guess>>,
     some_number: Type,
+    is_script: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +42,7 @@ pub struct BodyGuesses<'a> {
     pub values: &'a Table<Value, Guess>,
     /// What an operand of arithmetic is taken to be if nothing says: an integer, unless the file has floats.
     pub some_number: Type,
+    pub is_script: bool,
 }
 
 impl Guesses {
@@ -102,11 +104,11 @@ impl Guesses {
                 }
             }
         }
-        Self { values: flow.values, some_number: flow.some_number }
+        Self { values: flow.values, some_number: flow.some_number, is_script: file.outline.is_script }
     }
 
     pub fn of_body(&self, body: BodyId) -> BodyGuesses<'_> {
-        BodyGuesses { values: &self.values[body], some_number: self.some_number }
+        BodyGuesses { values: &self.values[body], some_number: self.some_number, is_script: self.is_script }
     }
 }
 
@@ -309,7 +311,8 @@ impl<'a> Visit<'_, 'a> {
             self.flow.locations.insert((self.body, result), target);
         }
         // A write whose result is not wanted gives null. Its guess is for the place, so it is kept from being cut to that.
-        if let (Some(result), true) = (instruction.result, is_update(instruction)) {
+        let is_for_place = |&result: &Value| is_update(instruction) || self.function.ty(result) == Type::NULL;
+        if let Some(result) = instruction.result.filter(is_for_place) {
             self.flow.values[self.body][result] = self.load(target);
         }
         if instruction.calls(&[h::PASS_VARIABLE]) { self.load(target) } else { self.flow.at(target) }

@@ -19,6 +19,7 @@ mod peeling;
 mod reuse;
 mod rewriter;
 mod shortcut;
+mod signatures;
 
 use php_aot_ir::Function;
 use php_aot_semantic::Evaluator;
@@ -37,8 +38,7 @@ pub fn fast_versions(file: &Evaluator, functions: &[Option<Function>]) -> Vec<Op
     let optimistic: Vec<_> = (functions.iter().zip(&shortcuts).enumerate())
         .map(|(body, (general, shortcut))| {
             let general = general.filter(|_| shortcut.is_none())?;
-            let fast =
-                optimistic::version(general, guesses.of_body(body), &shortcuts, file.outline.is_script)?;
+            let fast = optimistic::version(general, guesses.of_body(body), &shortcuts)?;
             let base_cases =
                 shortcut::base_cases(body, general, guesses.of_body(body), &shortcuts).map(Box::new);
             Some(Function { base_cases, ..fast })

@@ -13,13 +13,8 @@ const HOT: u32 = 5;
 const INSTRUCTIONS_PER_COMPUTATION: usize = 60;
 
 /// Unless training says otherwise, code with no loop is only taken to be hot in a script.
-pub fn version(
-    general: &Function,
-    guesses: BodyGuesses,
-    shortcuts: &[Option<Function>],
-    is_script: bool,
-) -> Option<Function> {
-    let cfg = Cfg::of(general);
+pub fn version(general: &Function, guesses: BodyGuesses, shortcuts: &[Option<Function>]) -> Option<Function> {
+    let (cfg, is_script) = (Cfg::of(general), guesses.is_script);
     let has_loop = cfg.order.iter().any(|&block| cfg.is_loop_head(block));
     let is_hot = general.seen.as_ref().map_or(has_loop || (is_script && general.takes_calls), |seen| {
         seen.has_run(Function::ENTRY) && (has_loop || seen.heat >= HOT)

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use php_aot_ir::helper::{self, Effect, Helper, Parameter};
 use php_aot_ir::{
     Block, Cfg, Change, Footprint, Function, Instruction, Literal, Op, Prospect, Shape, Table, Terminator,
-    Tier, Value, ValueData, attempt,
+    Tier, Value, ValueData, Variable, attempt,
 };
 use php_aot_semantic::{Constant, Type};
 use php_aot_syntax::ast::BinaryOperator;
@@ -112,11 +112,13 @@ impl<'a> Rewriter<'a> {
     fn attempted(&mut self, instruction: &Instruction) -> Option<()> {
         let operands = &instruction.operands;
         match instruction.op {
-            Op::Read { quiet, .. } => {
+            Op::Read { variable, quiet } => {
                 let result = instruction.result?;
                 let expected = self.hope(result);
-                (!quiet || !self.general.ty(operands[0]).may_be(Type::UNDEFINED))
-                    .then(|| self.define(result, attempt::READ, operands, expected))
+                (!quiet
+                    || !self.general.ty(operands[0]).may_be(Type::UNDEFINED)
+                    || self.has_just_read(variable))
+                .then(|| self.define(result, attempt::READ, operands, expected))
             }
             Op::Define(variable, Change::Update(operator)) => {
                 self.update_variable(instruction, variable, operator)
@@ -129,9 +131,7 @@ impl<'a> Rewriter<'a> {
             }
             Op::Binary(operator) => self.binary(operator, operands[0], operands[1], instruction.result?),
             Op::VerifyReturn(accepted) => {
-                let accepted = self.literal(Constant::Int(accepted.tags().into()));
-                self.run(attempt::IS_ACCEPTED, &[operands[0], accepted]);
-                self.push(Op::Refine, operands, instruction.result);
+                self.verify_return(operands[0], accepted, instruction.result?);
                 Some(())
             }
             Op::Call { .. } => self.builtin_call(instruction).or_else(|| self.call(instruction)),
@@ -147,6 +147,13 @@ impl<'a> Rewriter<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Zend may read an operand again after the other, for fear of an error handler.
+    fn has_just_read(&self, variable: Variable) -> bool {
+        let before = self.general.blocks[self.block].instructions[..self.index].iter().rev();
+        let mut reads = before.take_while(|it| matches!(it.op, Op::Load(_) | Op::Read { .. }));
+        reads.any(|it| it.op == Op::Read { variable, quiet: false })
     }
 
     fn builtin(&mut self, instruction: &Instruction) -> Option<()> {
@@ -202,7 +209,9 @@ impl<'a> Rewriter<'a> {
     /// What to check a value for, where it enters the function.
     pub fn hope(&self, value: Value) -> Type {
         let proved = self.general.ty(value) & Type::ANY;
-        kind_of(self.likely(value)).filter(|&kind| kind.may_be(proved)).map_or(proved, |kind| kind & proved)
+        let (likely, null) = (self.likely(value) - Type::NULL, self.likely(value) & Type::NULL);
+        let kind = kind_of(likely).filter(|&kind| !likely.is_never() && kind.may_be(proved));
+        kind.map_or(proved, |kind| (kind | null) & proved)
     }
 
     pub fn literal(&mut self, constant: Constant) -> Value {

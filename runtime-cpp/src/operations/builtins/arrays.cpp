@@ -19,6 +19,14 @@ Value is_in_list(Value wanted, Value list, Value) {
     return boolean(false);
 }
 
+Value first_key(Value array) {
+    ZEND_HASH_FOREACH_KEY(array.array, zend_ulong number, zend_string* name) {
+        return name ? copy(value_of(name)) : integer(number);
+    }
+    ZEND_HASH_FOREACH_END();
+    return null;
+}
+
 Value shift(Value reference) {
     zend_array* list = own_list(reference);
     if (!list || list->nNumUsed == 0) return undefined;
@@ -95,6 +103,7 @@ Value counted_up(Value first, Value last) {
 
 constexpr Named entries[] = {
     {"array_key_exists", when<has_key, text | number, array>},
+    {"array_key_first", when<first_key, array>},
     {"array_merge", when<merged, array, array, array | absent>},
     {"array_pop", when<inline_array_pop, reference>},
     {"array_push", when<inline_array_push, reference, any>},
