@@ -99,12 +99,31 @@ FAST_PATH Value subtract(Value left, Value right) { return calculate(Operator::s
 FAST_PATH Value multiply(Value left, Value right) { return calculate(Operator::multiply, left, right); }
 FAST_PATH Value divide(Value left, Value right) { return calculate(Operator::divide, left, right); }
 FAST_PATH Value modulo(Value left, Value right) { return calculate(Operator::modulo, left, right); }
-FAST_PATH Value power(Value left, Value right) { return calculate(Operator::power, left, right); }
 FAST_PATH Value shift_left(Value left, Value right) { return calculate(Operator::shift_left, left, right); }
 FAST_PATH Value shift_right(Value left, Value right) { return calculate(Operator::shift_right, left, right); }
 FAST_PATH Value bit_and(Value left, Value right) { return calculate(Operator::bit_and, left, right); }
 FAST_PATH Value bit_or(Value left, Value right) { return calculate(Operator::bit_or, left, right); }
 FAST_PATH Value bit_xor(Value left, Value right) { return calculate(Operator::bit_xor, left, right); }
+
+// `pow` errs by a little more than half a unit, so it gives the rounded product unless that is close to a tie.
+FAST_PATH bool is_square_clear(double number) {
+    if (!(__builtin_fabs(number) > 0x1p-100 && __builtin_fabs(number) < 0x1p100)) return number == 0;
+    uint64_t digits = __builtin_bit_cast(uint64_t, number) << 11 | 1ul << 63;
+    uint64_t square = static_cast<unsigned __int128>(digits) * digits >> 64;
+    uint64_t first_five_dropped = square << __builtin_clzl(square) >> 6 & 31;
+    return first_five_dropped != 15 && first_five_dropped != 16;
+}
+
+// Undefined where that takes more than a product.
+FAST_PATH Value square(Value base) {
+    if (base.type == IS_LONG) return on_integers(Operator::multiply, base.lval, base.lval);
+    return base.type == IS_DOUBLE && EXPECTED(is_square_clear(base.dval)) ? real(base.dval * base.dval) : undefined;
+}
+
+FAST_PATH Value power(Value left, Value right) {
+    Value result = is_surely(right, IS_LONG) && right.lval == 2 ? square(left) : undefined;
+    return result ? result : calculate_slowly(Operator::power, left, right);
+}
 
 Value bit_not_slowly(Value value);
 FAST_PATH Value bit_not(Value value) { return value.type == IS_LONG ? integer(~value.lval) : bit_not_slowly(value); }
@@ -196,22 +215,25 @@ Value to_object(Value value);
 
 FAST_PATH Value to_int(Value value) {
     if (value.type == IS_LONG) return value;
+    if (is_surely(value, IS_STRING) && ZSTR_LEN(value.string) == 1 && uint8_t(*ZSTR_VAL(value.string) - '0') <= 9)
+        return integer(*ZSTR_VAL(value.string) - '0');
+    if (__builtin_constant_p(value.type <= IS_TRUE) && value.type <= IS_TRUE) return integer(value.type == IS_TRUE);
     if (is_surely(value, IS_DOUBLE) && __builtin_fabs(value.dval) < 0x1p63) return integer(zend_long(value.dval));
     return to_int_slowly(value);
 }
 
 // A float holds such a number, and does not round a quotient of it to a whole one.
-FAST_PATH bool is_short_dividend(zend_long number) { return zend_ulong(number) + (1ul << 52) < 1ul << 53; }
+FAST_PATH bool is_exact_as_float(zend_long number) { return zend_ulong(number) + (1ul << 52) < 1ul << 53; }
 
 // The quotient of two integers, cast either way. The divisor is neither 0 nor -1.
 FAST_PATH Value whole_quotient(Value left, Value right) {
-    if (EXPECTED(is_short_dividend(left.lval)) || left.lval % right.lval == 0) return integer(left.lval / right.lval);
+    if (EXPECTED(is_exact_as_float(left.lval)) || left.lval % right.lval == 0) return integer(left.lval / right.lval);
     return integer(zend_long(double(left.lval) / right.lval));
 }
 
 FAST_PATH Value float_quotient(Value left, Value right) {
     // The sum turns a negative zero into the positive one that an integer gives.
-    if (EXPECTED(is_short_dividend(left.lval)) || left.lval % right.lval) return real(double(left.lval) / right.lval + 0.0);
+    if (EXPECTED(is_exact_as_float(left.lval)) || left.lval % right.lval) return real(double(left.lval) / right.lval + 0.0);
     return real(left.lval / right.lval);
 }
 

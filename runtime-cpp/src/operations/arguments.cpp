@@ -4,6 +4,7 @@
 
 #include "../engine/step.h"
 #include "invocation.h"
+#include "text.h"
 
 namespace php {
 namespace {
@@ -11,12 +12,12 @@ namespace {
 // A name that no parameter has goes to the variadic one.
 uint32_t position_of(const zend_function* function, zend_string* name) {
     bool has_zend_strings = function->type == ZEND_USER_FUNCTION || (function->common.fn_flags & ZEND_ACC_USER_ARG_INFO);
-    auto name_at = [&](uint32_t index) {
-        return has_zend_strings ? ZSTR_VAL(function->op_array.arg_info[index].name)
-                                : function->internal_function.arg_info[index].name;
+    auto has_name = [&](uint32_t index) {
+        return has_zend_strings ? are_same_text(function->op_array.arg_info[index].name, name)
+                                : strcmp(function->internal_function.arg_info[index].name, ZSTR_VAL(name)) == 0;
     };
     uint32_t index = 0;
-    while (index < function->common.num_args && strcmp(name_at(index), ZSTR_VAL(name)) != 0) ++index;
+    while (index < function->common.num_args && !has_name(index)) ++index;
     return index;
 }
 
@@ -26,19 +27,36 @@ bool send_on_vm(OpenCall& call, Step& step) {
     return is_sent;
 }
 
-// False unless it is a list that all goes by value, and fits on this page of the VM's stack.
+// For the frame on top of the VM's stack. False unless that has room on its page.
+bool extend_frame(uint32_t count) {
+    bool has_room = EG(vm_stack_end) - EG(vm_stack_top) > count;
+    if (has_room) EG(vm_stack_top) += count;
+    return has_room;
+}
+
+// False unless it is a list that all goes by value, and fits.
 bool send_list(OpenCall& call, Value list) {
     if (tag(list) != IS_ARRAY) return false;
     uint32_t sent = ZEND_CALL_NUM_ARGS(call.frame), count = list.array->nNumOfElements;
     if (count == 0) return true;
-    bool has_room = EG(vm_stack_end) - EG(vm_stack_top) > count;
-    if (!has_room || !HT_IS_PACKED(list.array) || !HT_IS_WITHOUT_HOLES(list.array)) return false;
+    if (!HT_IS_PACKED(list.array) || !HT_IS_WITHOUT_HOLES(list.array)) return false;
     for (uint32_t position = sent; position < sent + count; ++position) {
         if (takes_reference({call.frame->func, nullptr, 0, nullptr}, position)) return false;
     }
-    EG(vm_stack_top) += count;
+    if (!extend_frame(count)) return false;
     for (zval& element : std::span(list.array->arPacked, count)) send(call, sent++, dereference(slot_at(&element)));
     ZEND_CALL_NUM_ARGS(call.frame) = sent;
+    return true;
+}
+
+// For a named argument. False if it has been sent already, or does not fit.
+bool make_room(OpenCall& call, uint32_t position) {
+    uint32_t sent = ZEND_CALL_NUM_ARGS(call.frame);
+    if (position < sent) return !slot(call.frame, position);
+    if (!extend_frame(position + 1 - sent)) return false;
+    ZEND_CALL_NUM_ARGS(call.frame) = position + 1;
+    if (position > sent) ZEND_ADD_CALL_FLAG(call.frame, ZEND_CALL_MAY_HAVE_UNDEF);
+    for (; sent < position; ++sent) slot(call.frame, sent) = undefined;
     return true;
 }
 
@@ -98,8 +116,11 @@ bool takes_named_reference(OpenCall call, zend_string* name) {
 }
 
 bool send_named(OpenCall& call, zend_string* name, Value value, bool is_result_or_variable) {
-    if (!is_result_or_variable &&
-        !allow_value({call.frame->func, nullptr, 0, nullptr}, position_of(call.frame->func, name))) {
+    Callee callee{call.frame->func, nullptr, 0, nullptr};
+    uint32_t position = position_of(callee.function, name);
+    bool is_by_value = position < callee.function->common.num_args && !takes_reference(callee, position);
+    if (is_by_value && !is_reference(value) && make_room(call, position)) return send(call, position, value), true;
+    if (!is_result_or_variable && !allow_value(callee, position)) {
         discard(value);
         return false;
     }
@@ -129,8 +150,8 @@ Value finish_call(OpenCall call, bool keeps_reference) {
         return thrown;
     }
     Entry entry = entry_of(call.frame->func);
-    bool is_native = entry != call_internal && entry != call_on_vm;
-    if (is_native && !(ZEND_CALL_INFO(call.frame) & ZEND_CALL_ALLOCATED)) return call_in_place(call.frame, entry);
+    if (takes_native_calls(call.frame->func) && !(ZEND_CALL_INFO(call.frame) & ZEND_CALL_ALLOCATED))
+        return call_in_place(call.frame, entry);
     Value result = call_on_vm_stack(call.frame);
     return keeps_reference ? result : unwrapped(result);
 }

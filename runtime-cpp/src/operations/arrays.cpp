@@ -3,6 +3,7 @@
 
 #include "../engine/step.h"
 #include "keys.h"
+#include "offsets.h"
 
 namespace php {
 namespace {
@@ -109,6 +110,8 @@ Value defined(Value place) {
         release(value);
         return byte_as_string(*byte);
     }
+    if (Value container = referent(content(place)); tag(container) == IS_OBJECT)
+        return assign_offset(container.object, key, value, is_wanted);
     Slot* element = element_to_assign(place, key);
     if (element && is_reference(*element))
         element = ZEND_REF_HAS_TYPE_SOURCES(element->reference) ? nullptr : &slot_at(&element->reference->val);
@@ -124,12 +127,13 @@ Value defined(Value place) {
 
 // Whether `find` gives the whole answer.
 bool is_plain_lookup(Value container, Value key) {
-    return tag(container) == IS_ARRAY && is_type(key, may_be_int | may_be_string);
+    return tag(container) == IS_ARRAY && (is_type(key, may_be_int | may_be_string) || as_integer_key(key));
 }
 
 [[gnu::noinline]] Value read_any(Value container, Value key) {
     if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
     if (Slot* element = find(container, key)) return dereference(*element);
+    if (tag(container) == IS_OBJECT && key) return read_offset(container.object, key, Mode::read);
     return fetch(ZEND_FETCH_DIM_R, container, key);
 }
 
@@ -145,6 +149,7 @@ bool is_plain_lookup(Value container, Value key) {
     if (Slot* element = find(container, key)) return dereference(*element);
     if (is_plain_lookup(container, key) || container.type == IS_NULL) return null;
     if (char* byte = byte_at(container, key)) return byte_as_string(*byte);
+    if (tag(container) == IS_OBJECT && key) return read_offset(container.object, key, Mode::peek);
     return fetch(ZEND_FETCH_DIM_IS, container, key);
 }
 
@@ -152,6 +157,7 @@ bool is_plain_lookup(Value container, Value key) {
     if (Slot* element = find(container, key)) return boolean(passes(test, referent(*element)));
     if (is_plain_lookup(container, key) || container.type == IS_NULL) return boolean(test == Test::is_empty);
     if (test == Test::is_set && byte_at(container, key)) return boolean(true);
+    if (tag(container) == IS_OBJECT && key) return test_offset(container.object, key, test);
     return fetch(ZEND_ISSET_ISEMPTY_DIM_OBJ, container, key, uint32_t(test));
 }
 

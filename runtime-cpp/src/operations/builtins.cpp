@@ -61,6 +61,10 @@ Value builtin_strlen_slowly(Value text, bool is_call) {
 Value builtin_count_slowly(Value list, bool is_call, bool is_sizeof) {
     if (is_call) return builtin_call(is_sizeof ? "sizeof" : "count", list);
     if (zend_function* method = plain_counter_of(list)) return call_directly(list.object, method);
+    if (auto counter = tag(list) == IS_OBJECT ? list.object->handlers->count_elements : nullptr) {
+        zend_long count = 0;
+        if (counter(list.object, &count) == SUCCESS || EG(exception)) return unless_thrown(integer(count));
+    }
     return Step(ZEND_COUNT, is_sizeof).borrow(Step::first, list).value();
 }
 

@@ -103,8 +103,11 @@ Method method_in(Value callable) {
     return {public_method(*object, interned_if_known(*name)), *object};
 }
 
-Callee dynamic_callee(Method method) {
-    return {method.function, copy(method.object).object, owns_this | ZEND_CALL_DYNAMIC, entry_of(method.function)};
+// For a plain callee that is no closure.
+Callee with_own_object(Callee callee) {
+    if (!callee.target) return callee;
+    GC_ADDREF(static_cast<zend_object*>(callee.target));
+    return with_flag(callee, owns_this);
 }
 
 [[gnu::noinline]] Callee learn_method(Value object, Value name, Site* site, uint32_t flags) {
@@ -213,14 +216,26 @@ Callee find_parent_hook(zend_string* property, bool sets) {
     return pushed_by(Step(parent_hook_opcode).constant(Step::first, property).number(Step::second, sets));
 }
 
+Callee plain_callee(Value callable) {
+    if (is_closure(callable)) return callee_in(callable);
+    if (tag(callable) == IS_STRING) {
+        Slot* exact = Key(callable.string, 0).find(EG(function_table));
+        auto* function = exact ? reinterpret_cast<zend_function*>(exact->target)
+                               : function_named(ZSTR_VAL(callable.string), ZSTR_LEN(callable.string));
+        return function ? Callee{function, nullptr, ZEND_CALL_DYNAMIC, entry_of(function)} : Callee{};
+    }
+    auto [method, object] = method_in(callable);
+    return method ? Callee{method, object.object, borrows_this | ZEND_CALL_DYNAMIC, entry_of(method)} : Callee{};
+}
+
 Callee find_callable_slowly(Value callable) {
-    if (Method method = method_in(callable); method.function) return dynamic_callee(method);
+    if (Callee callee = plain_callee(callable)) return with_own_object(callee);
     return pushed_by(Step(ZEND_INIT_DYNAMIC_CALL).borrow(Step::second, callable));
 }
 
 Callee find_callback(zend_string* caller, Value callable) {
     if (is_closure(callable)) return find_callable(callable);
-    if (Method method = method_in(callable); method.function) return dynamic_callee(method);
+    if (Callee callee = plain_callee(callable)) return with_own_object(callee);
     return pushed_by(Step(ZEND_INIT_USER_CALL).constant(Step::first, caller).borrow(Step::second, callable));
 }
 

@@ -1,7 +1,10 @@
 #include <php-aot/iteration.h>
+#include <php-aot/resumption.h>
+
+#include <utility>
 
 #include "../engine/step.h"
-#include <php-aot/resumption.h>
+#include "iterators.h"
 
 namespace php {
 
@@ -40,22 +43,61 @@ zend_object_iterator* iterator_of(Iteration iteration) {
     return EXPECTED(yielding) ? yielded_by(yielding, wants_key) : after_resuming(generator, wants_key);
 }
 
-[[gnu::noinline]] Value next_of_iterator(zend_object_iterator* iterator, bool wants_key) {
-    const zend_object_iterator_funcs& methods = *iterator->funcs;
-    // The start of the loop has already asked whether there is a first value.
-    if (++iterator->index > 0) {
-        methods.move_forward(iterator);
-        if (EG(exception) || methods.valid(iterator) == FAILURE) return unless_thrown(end_of_iteration);
+// Consumes the subject, which is an object whose class gives iterators.
+Iteration begin_with_iterator(Value subject) {
+    Class owner = subject.object->ce;
+    zend_object_iterator* made = owner->get_iterator(owner, zval_at(subject), false);
+    if (!made && !EG(exception))
+        zend_throw_exception_ex(nullptr, 0, "Object of type %s did not create an Iterator", ZSTR_VAL(owner->name));
+    bool has_first = false;
+    if (!EG(exception)) {
+        Iterator iterator(made);
+        made->index = 0;
+        iterator.rewind();
+        has_first = !EG(exception) && iterator.is_valid();
+        made->index = -1;
     }
-    zval* current = EG(exception) ? nullptr : methods.get_current_data(iterator);
+    // An exception drops the iterator first, and an empty loop the subject.
+    if (made && EG(exception)) OBJ_RELEASE(&std::exchange(made, nullptr)->std);
+    release(subject);
+    if (made && (!has_first || EG(exception))) OBJ_RELEASE(&std::exchange(made, nullptr)->std);
+    if (!made) return EG(exception) ? Iteration{} : iterate(empty_array());
+    bool is_generator = Z_TYPE(made->data) == IS_OBJECT && Z_OBJCE(made->data) == zend_ce_generator;
+    return {zend_long(made), IS_OBJECT_EX, is_generator ? over_generator : no_iterator};
+}
+
+[[gnu::noinline]] Value next_of_iterator(zend_object_iterator* own, bool wants_key) {
+    Iterator iterator(own);
+    // The start of the loop has already asked whether there is a first value.
+    if (++own->index > 0) {
+        iterator.advance();
+        if (EG(exception) || !iterator.is_valid()) return unless_thrown(end_of_iteration);
+    }
+    zval* current = EG(exception) ? nullptr : iterator.current();
     if (!current || EG(exception)) return unless_thrown(end_of_iteration);
     if (wants_key) {
-        Slot key{integer(iterator->index)};
-        if (methods.get_current_key) methods.get_current_key(iterator, zval_at(key));
+        Value key = iterator.key();
         if (EG(exception)) return discard(key), thrown;
         fetched_key = key ? unwrapped(key) : null;
     }
     return copy(peek(slot_at(current)));
+}
+
+// Undefined unless the loop is still in the list that it was last in, and has come to no gap.
+Value next_reference_in_list(Iteration iteration) {
+    Value list = referent(subject_of(iteration));
+    if (tag(list) != IS_ARRAY || !HT_IS_PACKED(list.array)) return undefined;
+    HashTableIterator& cursor = EG(ht_iterators)[iteration.position];
+    if (cursor.ht != list.array || GC_REFCOUNT(list.array) > 1) return undefined;
+#if PHP_VERSION_ID >= 80300
+    // It has copies, for copies of the array.
+    if (cursor.next_copy != iteration.position) return undefined;
+#endif
+    if (cursor.pos >= list.array->nNumUsed) return end_of_iteration;
+    Slot& element = slot_at(list.array->arPacked + cursor.pos);
+    if (!element) return undefined;
+    fetched_key = integer(cursor.pos++);
+    return make_reference(address(element));
 }
 
 }  // namespace
@@ -70,11 +112,8 @@ Value after_resuming(zend_generator* generator, bool wants_key) {
 }
 
 Iteration iterate_slowly(Value subject) {
-    Iteration iteration = begin(ZEND_FE_RESET_R, subject);
-    zend_object_iterator* iterator = iterator_of(iteration);
-    if (iterator && Z_TYPE(iterator->data) == IS_OBJECT && Z_OBJCE(iterator->data) == zend_ce_generator)
-        iteration.position = over_generator;
-    return iteration;
+    bool has_iterator = tag(subject) == IS_OBJECT && subject.object->ce->get_iterator;
+    return has_iterator ? begin_with_iterator(subject) : begin(ZEND_FE_RESET_R, subject);
 }
 
 Iteration iterate_references(Value subject) { return begin(ZEND_FE_RESET_RW, copy(subject)); }
@@ -87,7 +126,9 @@ Value next_value_slowly(Iteration iteration, bool wants_key) {
 }
 
 Value next_reference(Iteration iteration, bool wants_key) {
-    return tag(subject_of(iteration)) == IS_ARRAY ? end_of_iteration : fetch(ZEND_FE_FETCH_RW, iteration, wants_key);
+    if (tag(subject_of(iteration)) == IS_ARRAY) return end_of_iteration;
+    Value next = next_reference_in_list(iteration);
+    return next ? next : fetch(ZEND_FE_FETCH_RW, iteration, wants_key);
 }
 
 bool release_slowly(Iteration iteration) {

@@ -39,7 +39,10 @@ inline bool may_be_integer(const zend_string* key) { return is_digit(*ZSTR_VAL(k
     return nullptr;
 }
 
-// A key that is an integer or a string. Any other takes the VM, since it may warn.
+// What a boolean or a whole float stands for. Undefined for any other value.
+[[gnu::pure]] Value as_integer_key(Value key);
+
+// A key that is an integer or a string, or stands for one with no warning. Any other takes the VM.
 struct Key {
     zend_string* name;
     zend_ulong number;
@@ -48,7 +51,9 @@ struct Key {
     // As an array has it.
     Key(zend_string* name, zend_ulong number) : name(name), number(number), is_plain(true) {}
 
-    [[gnu::always_inline]] explicit Key(Value key) : is_plain(key.type == IS_LONG || tag(key) == IS_STRING) {
+    [[gnu::always_inline]] explicit Key(Value key) {
+        if (UNEXPECTED(is_type(key, may_be_bool | may_be_float))) key = as_integer_key(key);
+        is_plain = key.type == IS_LONG || tag(key) == IS_STRING;
         if (tag(key) == IS_STRING && UNEXPECTED(may_be_integer(key.string))) key = as_key(key.string);
         name = tag(key) == IS_STRING ? key.string : nullptr;
         number = key.lval;

@@ -1,8 +1,7 @@
 #include <php-aot/operators.h>
 
-#include <bit>
-
 #include "../engine/step.h"
+#include "arithmetic.h"
 #include "digits.h"
 #include "invocation.h"
 #include "words.h"
@@ -10,19 +9,10 @@
 namespace php {
 namespace {
 
-// `pow` errs by a little more than half a unit, so it gives the rounded product unless that is close to a tie.
-bool is_square_clear(double number) {
-    if (!(fabs(number) > 0x1p-100 && fabs(number) < 0x1p100)) return false;
-    uint64_t digits = std::bit_cast<uint64_t>(number) << 11 | 1ul << 63;
-    uint64_t square = static_cast<unsigned __int128>(digits) * digits >> 64;
-    uint64_t first_five_dropped = square << std::countl_zero(square) >> 6 & 31;
-    return first_five_dropped != 15 && first_five_dropped != 16;
-}
-
 // Undefined unless it is a square, or an integer that fits.
 Value plain_power(Value base, Value exponent) {
     if (exponent.type != IS_LONG) return undefined;
-    if (base.type == IS_DOUBLE) return exponent.lval == 2 && is_square_clear(base.dval) ? real(base.dval * base.dval) : undefined;
+    if (exponent.lval == 2) return square(base);
     if (base.type != IS_LONG || zend_ulong(exponent.lval) > 18) return undefined;
     zend_long product = 1;
     for (zend_long count = 0; count < exponent.lval; ++count) {
@@ -31,16 +21,25 @@ Value plain_power(Value base, Value exponent) {
     return integer(product);
 }
 
+// Any value that needs more than this stays as it is.
+Value as_number(Value value) { return value.type <= IS_TRUE ? integer(value.type == IS_TRUE) : read_number(value); }
+
 }  // namespace
 
-Value calculate_slowly(Operator op, Value left, Value right) {
-    Value result = op == Operator::power ? plain_power(left, right) : on_any_numbers(op, left, right);
+Value calculate_quietly(Operator op, Value left, Value right) {
+    if (op == Operator::power) return plain_power(left, right);
+    if (Value result = on_any_numbers(op, left, right)) return result;
     // Bitwise operators work on the bytes of two strings.
-    bool takes_bytes = op == Operator::bit_and || op == Operator::bit_or || op == Operator::bit_xor;
-    if (!result && !takes_bytes) result = on_any_numbers(op, read_number(left), read_number(right));
+    if (op == Operator::bit_and || op == Operator::bit_or || op == Operator::bit_xor) return undefined;
+    left = as_number(left), right = as_number(right);
+    bool may_overflow = left.type == IS_LONG && right.type == IS_LONG && op <= Operator::multiply;
+    Value result = on_any_numbers(op, left, right);
+    return !result && may_overflow ? on_floats(op, left.lval, right.lval) : result;
+}
+
+Value calculate_slowly(Operator op, Value left, Value right) {
+    Value result = calculate_quietly(op, left, right);
     if (result) return result;
-    bool has_overflowed = left.type == IS_LONG && right.type == IS_LONG && op <= Operator::multiply;
-    if (has_overflowed) return on_floats(op, left.lval, right.lval);
     get_binary_op(uint8_t(op))(zval_at(result), zval_at(left), zval_at(right));
     return unless_thrown(result);
 }
@@ -67,6 +66,7 @@ Value compare_slowly(Comparison comparison, Value left, Value right) {
             return boolean(holds(comparison, are_same_text(left.string, right.string), true));
         }
     }
+    if (is_type(left, may_be_bool) && is_type(right, may_be_bool)) return boolean(holds(comparison, left.type, right.type));
     Value first = read_integer(left), second = read_integer(right);
     if (first.type == IS_LONG && second.type == IS_LONG) return boolean(holds(comparison, first.lval, second.lval));
     return unless_thrown(boolean(holds(comparison, zend_compare(zval_at(left), zval_at(right)), 0)));

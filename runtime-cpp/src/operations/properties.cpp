@@ -1,9 +1,11 @@
+#include <php-aot/archive.h>
+
 #include <algorithm>
 #include <span>
 
-#include <php-aot/archive.h>
 #include "../engine/class_cache.h"
 #include "../engine/step.h"
+#include "arithmetic.h"
 #include "keys.h"
 #include "property_types.h"
 
@@ -107,6 +109,24 @@ void learn_class(zend_object* object, Slot* stored, Value value) {
         archive.store(identity_of(object, stored), {value.object->ce, {}, {}, nullptr});
 }
 
+bool is_plain_record(Value object, Value name) {
+    return tag(object) == IS_OBJECT && object.object->ce == zend_standard_class_def && tag(name) == IS_STRING;
+}
+
+// Null unless it is a `stdClass` that has the property, in a table that nothing shares.
+Slot* dynamic_property(Value object, Value name) {
+    zend_array* table = is_plain_record(object, name) ? object.object->properties : nullptr;
+    // The names of private properties start so, and cannot be asked for.
+    return table && GC_REFCOUNT(table) == 1 && *ZSTR_VAL(name.string) ? Key(name.string, 0).find(table) : nullptr;
+}
+
+Value assign_dynamic(Value object, Value name, Value value) {
+    if (Slot* stored = dynamic_property(object, name)) return assign(*stored, value) ? null : thrown;
+    zend_std_write_property(object.object, name.string, zval_at(value), nullptr);
+    release(value);
+    return unless_thrown(null);
+}
+
 [[gnu::noinline]] Value read_through_handlers(Value object, Value name, Mode mode) {
     if (tag(object) != IS_OBJECT || tag(name) != IS_STRING) {
         return Step(fetch_opcode(ZEND_FETCH_OBJ_R, mode)).borrow(Step::first, object).borrow(Step::second, name).value();
@@ -127,6 +147,7 @@ Value object_at(Value place) { return referent(content(place)); }
 
 [[gnu::noinline]] Value assign_with_checks(Value place, Value name, PropertySite site, Value value, bool is_wanted) {
     Value object = object_at(place);
+    if (is_plain_record(object, name) && !is_wanted) return assign_dynamic(object, name, value);
     Property property = find(object, name, site);
     if (property.stored && is_reference(*property.stored) && !is_wanted &&
         accepts(property.facts, property.facts->assignable, value))
@@ -148,12 +169,13 @@ bool has_accepted(zend_object* object, Slot* property, Class actual) {
 }
 
 Value read_property_slowly(Value object, Value name, PropertySite site, Mode mode) {
-    Slot* stored = find(object, name, site).stored;
+    Slot* stored = is_plain_record(object, name) ? dynamic_property(object, name) : find(object, name, site).stored;
     return stored && *stored ? dereference(*stored) : read_through_handlers(object, name, mode);
 }
 
 Value property_place_slowly(Value place, Value name, PropertySite site, Mode mode, Purpose purpose) {
     Value object = object_at(place);
+    if (Slot* dynamic = dynamic_property(object, name)) return address(*dynamic);
     auto [stored, facts] = find(object, name, site);
     if (stored && *stored &&
         (can_write_into(*stored, facts->assignable, purpose) ||
@@ -175,9 +197,18 @@ Value assign_property_slowly(Value place, Value name, PropertySite site, Value v
 }
 
 Value update_property_slowly(Operator op, Value place, Value name, PropertySite site, Value operand, bool is_wanted) {
-    if (auto [stored, facts] = find(object_at(place), name, site); stored && facts->assignable) {
+    Slot* stored = dynamic_property(object_at(place), name);
+    uint32_t assignable = may_be_mixed;
+    if (!stored) {
+        Property property = find(object_at(place), name, site);
+        stored = property.stored, assignable = stored ? property.facts->assignable : 0;
+    }
+    if (assignable && is_plain(*stored)) {
         if (Value result = append_to_string(op, *stored, operand, is_wanted)) return result;
-        if (Value result = update_typed_number(op, *stored, operand)) return result;
+        if (Value old = *stored, result = updated_quietly(op, old, operand); is_type(result, assignable)) {
+            *stored = result;
+            return gives_old_value(op) ? old : (release(old), result);
+        }
     }
     Step step(is_step(op) ? step_opcode(ZEND_PRE_INC_OBJ, op, is_wanted) : ZEND_ASSIGN_OBJ_OP, uint8_t(op));
     return step.place(Step::first, place)
@@ -194,7 +225,7 @@ Value bind_property(Value place, Value name, Value reference) {
 }
 
 Value test_property(Value object, Value name, PropertySite site, Test test) {
-    Slot* stored = find(object, name, site).stored;
+    Slot* stored = is_plain_record(object, name) ? dynamic_property(object, name) : find(object, name, site).stored;
     if (stored && *stored) return boolean(passes(test, referent(*stored)));
     if (stored && !object.object->ce->__isset && !(stored->spare & is_lazy_property)) return boolean(test == Test::is_empty);
     if (tag(object) == IS_OBJECT && tag(name) == IS_STRING) {

@@ -60,6 +60,12 @@ Value as_key(zend_string* text) {
     return ZEND_HANDLE_NUMERIC_STR(ZSTR_VAL(text), ZSTR_LEN(text), number) ? integer(number) : literal(text);
 }
 
+Value as_integer_key(Value key) {
+    if (is_type(key, may_be_bool)) return integer(key.type == IS_TRUE);
+    bool is_whole = key.type == IS_DOUBLE && fabs(key.dval) < 0x1p63 && zend_long(key.dval) == key.dval;
+    return is_whole ? integer(zend_long(key.dval)) : undefined;
+}
+
 void start_list(zend_array* array) {
     HT_FLAGS(array) = (HT_FLAGS(array) & ~HASH_FLAG_MASK) | HASH_FLAG_PACKED | HASH_FLAG_STATIC_KEYS;
     HT_SET_DATA_ADDR(array, allocate(HT_PACKED_SIZE(array)));

@@ -156,9 +156,21 @@ Value bytes_of(Value text) {
     return list;
 }
 
+// Such as the coordinates in a key.
+Value joined_integers(Value separator, Value list) {
+    constexpr size_t most = 32;
+    if (!HT_IS_PACKED(list.array) || list.array->nNumUsed - 1 >= most || ZSTR_LEN(separator.string) > 2) return undefined;
+    char buffer[most * (MAX_LENGTH_OF_LONG + 2)], *end = buffer;
+    for (Value element : elements_of(list.array)) {
+        if (element.type != IS_LONG) return undefined;
+        end = put(put(end, Digits().of(element.lval)), text_of(separator));
+    }
+    return new_string({buffer, end - ZSTR_LEN(separator.string)});
+}
+
 Value joined(Value separator, Value list) {
     std::span<Slot> parts = strings_in(list);
-    if (parts.size() <= 1) return parts.empty() ? undefined : copy(parts[0]);
+    if (parts.size() <= 1) return parts.empty() ? joined_integers(separator, list) : copy(parts[0]);
     size_t length = (parts.size() - 1) * ZSTR_LEN(separator.string);
     for (Value part : parts) length += ZSTR_LEN(part.string);
     Value result = blank_string(length);

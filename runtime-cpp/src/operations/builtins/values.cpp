@@ -1,6 +1,10 @@
 // What a value is, and what has been declared.
 #include <php-aot/attempts.h>
 
+extern "C" {
+#include <ext/random/php_random.h>
+}
+
 #include "../invocation.h"
 #include "entries.h"
 
@@ -15,6 +19,10 @@ Value has_type(Value value) {
 Value class_name(Value object) { return builtin_get_class(object, true); }
 Value object_id(Value object) { return integer(object.object->handle); }
 Value is_number_or_digits(Value value) { return is_number(read_number(value)) ? boolean(true) : undefined; }
+Value random_between(Value least, Value greatest) {
+    return least.lval <= greatest.lval ? integer(php_mt_rand_common(least.lval, greatest.lval)) : undefined;
+}
+
 Value is_callable(Value value) { return is_plainly_callable(value) ? boolean(true) : undefined; }
 
 // It takes only a constant that a loaded class lacks. Template engines ask that of each attribute.
@@ -42,6 +50,7 @@ constexpr Named entries[] = {
     {"is_string", when<has_type<text>, any>},
     {"max", when<attempt::builtin_max, number, number, number>},
     {"min", when<attempt::builtin_min, number, number, number>},
+    {"mt_rand", when<random_between, number, number>},
     {"spl_object_id", when<object_id, may_be_object>},
 };
 
