@@ -161,7 +161,7 @@ impl Emitter<'_> {
             fields.push(format!(".has_finally = {}", self.function.has_finally));
         }
         fields.extend(
-            shortcuts::for_callbacks(self.file, self.body).map(|(name, _)| format!(".shortcut = {name}")),
+            shortcuts::for_callbacks(self.file, self.body).map(|it| format!(".{} = {}", it.field, it.name)),
         );
         fields.join(", ")
     }

@@ -26,7 +26,9 @@ impl Emitter<'_> {
         let is_identity = matches!(operator, B::Identical | B::NotIdentical);
         let common = match forms {
             [Form::Boxed, _] | [_, Form::Boxed] => return None,
-            [Form::Bool, Form::Bool] if is_identity || matches!(operator, B::Equal | B::NotEqual) => Form::Bool,
+            [Form::Bool, Form::Bool] if is_identity || matches!(operator, B::Equal | B::NotEqual) => {
+                Form::Bool
+            }
             [Form::Bool, _] | [_, Form::Bool] => return None,
             [left, right] if left == right => left,
             _ if is_identity => return None,

@@ -1,7 +1,7 @@
 //! A shortcut's own C++ function, and the calls to it. It gives undefined if it gives up.
 
 use php_aot_ir::{Change, Footprint, Function, Op, Tier, Value, Variable, attempt};
-use php_aot_semantic::outline::{BodyId, BodyKind};
+use php_aot_semantic::outline::BodyId;
 use php_aot_semantic::{Constant, Type};
 
 use crate::File;
@@ -20,7 +20,7 @@ pub fn of<'a>(file: &File<'a>, body: BodyId) -> Option<&'a Function> {
 }
 
 /// That, or else the one for its base cases.
-pub fn defined_for<'a>(file: &File<'a>, body: BodyId) -> Option<&'a Function> {
+fn defined_for<'a>(file: &File<'a>, body: BodyId) -> Option<&'a Function> {
     of(file, body).or_else(|| file.fast_versions[body].as_ref()?.base_cases.as_deref())
 }
 
@@ -58,6 +58,11 @@ fn widens(shortcut: &Function, position: usize) -> bool {
     shortcut.instructions().any(|it| it.calls(&[attempt::WIDEN_ARGUMENT]) && is_position(it.operands[0]))
 }
 
+fn name(file: &File, body: BodyId, shortcut: &Function) -> String {
+    let notes_keys = shortcut.instructions().any(|it| it.calls(&[attempt::NOTE_SORT_KEY]));
+    format!("{}_{}", if notes_keys { "sort_keys" } else { "shortcut" }, function_name(file, body))
+}
+
 pub fn signature(file: &File, body: BodyId, shortcut: &Function) -> String {
     let parameters = parameter_forms(shortcut).into_iter().enumerate();
     let parameters: String =
@@ -69,8 +74,8 @@ pub fn signature(file: &File, body: BodyId, shortcut: &Function) -> String {
         ""
     };
     format!(
-        "{attribute}static inline Value shortcut_{}(zend_function* function, void* target, uint32_t flags{parameters})",
-        function_name(file, body)
+        "{attribute}static inline Value {}(zend_function* function, void* target, uint32_t flags{parameters})",
+        name(file, body, shortcut)
     )
 }
 
@@ -102,20 +107,38 @@ pub fn emit(file: &File, body: BodyId, shortcut: &Function, literals: &mut Liter
     emitter.definition(&signature(file, body, shortcut), declarations)
 }
 
-/// What `array_map` and its like call in place of a closure, with no frame: its name and definition.
-pub fn for_callbacks(file: &File, body: BodyId) -> Option<(String, String)> {
-    let is_closure = matches!(file.outline.bodies[body].kind, BodyKind::Closure | BodyKind::Arrow);
-    let shortcut = of(file, body).filter(|it| is_closure && (1..=2).contains(&it.parameter_count))?;
+/// All that are defined for it.
+pub fn all_of<'a>(file: &File<'a>, body: BodyId) -> impl Iterator<Item = &'a Function> {
+    std::iter::successors(defined_for(file, body), |shortcut| shortcut.sort_keys.as_deref())
+}
+
+/// What `array_map` and its like call in place of a closure, with no frame.
+pub struct ForCallbacks {
+    /// The field of `NativeFunction` that it is for.
+    pub field: &'static str,
+    pub name: String,
+    pub definition: String,
+}
+
+pub fn for_callbacks(file: &File, body: BodyId) -> impl Iterator<Item = ForCallbacks> {
     // One that writes could free what it has borrowed.
-    (shortcut.tier.footprint()? <= Footprint::MakesObject && !is_recursive(shortcut)).then_some(())?;
-    let arguments = ["first", "second"].map(|name| Form::Boxed.code(name)).into();
-    let name = format!("borrowing_{}", function_name(file, body));
-    let definition = format!(
-        "static Value {name}(zend_function* function, void* target, uint32_t flags, Value first, Value second) {{\n    \
-         Callee callee{{function, target, flags}};\n    return {};\n}}\n",
-        call(file, body, shortcut, "callee", arguments)
-    );
-    Some((name, definition))
+    let fits = of(file, body).is_some_and(|it| {
+        let only_makes = it.tier.footprint() <= Some(Footprint::MakesObject);
+        file.outline.bodies[body].is_closure()
+            && (1..=2).contains(&it.parameter_count)
+            && only_makes
+            && !is_recursive(it)
+    });
+    all_of(file, body).zip(["shortcut", "sort_keys"]).filter(move |_| fits).map(move |(shortcut, field)| {
+        let arguments = ["first", "second"].map(|name| Form::Boxed.code(name)).into();
+        let name = format!("borrowing_{}", name(file, body, shortcut));
+        let definition = format!(
+            "static Value {name}(zend_function* function, void* target, uint32_t flags, Value first, Value second) {{\n    \
+             Callee callee{{function, target, flags}};\n    return {};\n}}\n",
+            call(file, body, shortcut, "callee", arguments)
+        );
+        ForCallbacks { field, name, definition }
+    })
 }
 
 /// Missing arguments are passed as undefined.
@@ -132,7 +155,7 @@ fn call(file: &File, body: BodyId, shortcut: &Function, callee: &str, arguments:
         tests.push(format!("is_type({boxed}, may_be_{})", if form == Form::Int { "int" } else { "float" }));
         passed.push(Form::Boxed.code(boxed).to(form));
     }
-    let call = format!("shortcut_{}({})", function_name(file, body), passed.join(", "));
+    let call = format!("{}({})", name(file, body, shortcut), passed.join(", "));
     if tests.is_empty() { call } else { format!("(EXPECTED({}) ? {call} : undefined)", tests.join(" && ")) }
 }
 

@@ -23,7 +23,7 @@ fn emit_body(file: &File, body: BodyId, literals: &mut Literals) -> Option<Emitt
     let mut emitted = function::emit(file, body, file.functions[body].as_ref()?, literals);
     emitted
         .definition
-        .extend(shortcuts::defined_for(file, body).map(|it| shortcuts::emit(file, body, it, literals)));
+        .extend(shortcuts::all_of(file, body).map(|it| shortcuts::emit(file, body, it, literals)));
     Some(emitted)
 }
 
@@ -54,10 +54,9 @@ pub fn cpp(file: &File) -> String {
         prototypes.extend(stubs::prototype(file, body, function));
         descriptors += &format!("    {{{}}},\n", emitted.descriptor);
         definitions += &emitted.definition;
-        if let Some(shortcut) = shortcuts::defined_for(file, body) {
-            prototypes += &format!("{};\n", shortcuts::signature(file, body, shortcut));
-            prototypes.extend(shortcuts::for_callbacks(file, body).map(|(_, definition)| definition));
-        }
+        prototypes
+            .extend(shortcuts::all_of(file, body).map(|it| shortcuts::signature(file, body, it) + ";\n"));
+        prototypes.extend(shortcuts::for_callbacks(file, body).map(|it| it.definition));
     }
     let (key, symbol, line_count) = (file.key, symbol(file), file.lines.line_count());
     format!(

@@ -21,6 +21,7 @@ helpers! { in "attempt::":
     READ_PLACE(Borrow, Expected) -> READING, Tries;
     NUMBER_AT(Borrow, Expected) -> READING, Tries;
     STORE_NUMBER(Borrow, Borrow) -> Nothing, Writes;
+    READ_GLOBAL(Borrow, Expected) -> READING, Tries;
     CHECKED_THIS(Frame) -> Borrowed(Type::OBJECT), Tries;
     PLACE_FOR_STORE(Borrow) -> ADDRESS, Tries;
     STORE(Borrow, Consume) -> Nothing, Writes;
@@ -33,6 +34,8 @@ helpers! { in "attempt::":
     RECEIVE_INSTANCE(Frame, Plain, Plain, Site) -> Nothing, Tries;
     RECEIVE_REFERENCE(Frame, Plain, Plain) -> Nothing, Tries;
     RECEIVE_OR_DEFAULT(Frame, Plain, Plain, Borrow, Site) -> Nothing, Tries;
+
+    NOTE_SORT_KEY(Borrow, Plain, Plain) -> Owned(Type::INT), TriesToWrite;
 
     BUILTIN_INTDIV(Borrow, Borrow) -> Owned(Type::INT), Tries;
     BUILTIN_ABS(Borrow) -> Owned(Type::NUMBER), Tries;

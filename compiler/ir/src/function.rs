@@ -131,6 +131,8 @@ pub struct Function {
     pub checkpoints: Vec<Checkpoint>,
     /// In the optimistic version of a recursive function: a shortcut for its base cases, which callers try first.
     pub base_cases: Option<Box<Function>>,
+    /// In the shortcut of a closure that orders elements by keys: a copy that notes those in place of comparing them.
+    pub sort_keys: Option<Box<Function>>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -16,7 +16,7 @@ impl fmt::Display for Function {
         };
         writeln!(out, "{tier} {}", self.name)?;
         Cfg::of(self).order.into_iter().try_for_each(|block| write!(out, "{}", self.block_text(block)))?;
-        self.base_cases.iter().try_for_each(|shortcut| write!(out, "\n{shortcut}"))
+        self.base_cases.iter().chain(&self.sort_keys).try_for_each(|shortcut| write!(out, "\n{shortcut}"))
     }
 }
 

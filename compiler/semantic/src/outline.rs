@@ -29,7 +29,7 @@ pub struct Outline<'a> {
     /// These are by name in lower case too. A name may be declared more than once.
     pub classes_by_name: HashMap<Bytes, ClassId>,
     pub methods_by_name: HashMap<Bytes, Vec<BodyId>>,
-    /// The values in `const` statements, by their full names.
+    /// The values in `const` statements and calls of `define`, by their full names.
     pub constants: HashMap<Bytes, (&'a Expression, Arc<Namespace>)>,
     /// Whether the file runs code of its own, and so is likely to hold the callers of what it declares.
     pub is_script: bool,
@@ -66,6 +66,10 @@ pub struct Body<'a> {
 }
 
 impl Body<'_> {
+    pub fn is_closure(&self) -> bool {
+        matches!(self.kind, BodyKind::Closure | BodyKind::Arrow)
+    }
+
     pub fn modifiers(&self) -> ast::Modifiers {
         self.function.map(|function| function.modifiers).unwrap_or_default()
     }
@@ -382,6 +386,15 @@ impl<'a> Visitor<'a> for Survey<'a> {
                     .map(|it| (it.span, self.declarations_in(|this| this.expression(&it.value))))
                     .collect();
                 self.declare(Declaration::AnonymousClass { class, arguments });
+            }
+            ExpressionKind::Call { name, arguments: Arguments::List(arguments) } => {
+                if let [constant, value] = arguments.as_slice()
+                    && let ExpressionKind::String(constant) = &constant.value.kind
+                    && name.text.eq_ignore_ascii_case(b"define")
+                {
+                    self.outline.constants.insert(constant.clone(), (&value.value, self.namespace.clone()));
+                }
+                walk_expression(self, expression);
             }
             ExpressionKind::Yield { .. } | ExpressionKind::YieldFrom(_) => {
                 self.body().is_generator = true;

@@ -10,6 +10,7 @@
 #include "mathematics.h"
 #include "properties.h"
 #include "searching.h"
+#include "symbol_tables.h"
 
 namespace php {
 
@@ -50,6 +51,15 @@ FAST_PATH Value read_place(Value place, uint32_t expected) {
 // A number that is stored right at an address, and then another of the same type in its place.
 FAST_PATH Value number_at(Value place, uint32_t expected) { return check(*place.target, expected); }
 FAST_PATH void store_number(Value place, Value number) { place.target->lval = number.lval; }
+
+[[gnu::pure]] Slot* find_global(zend_string* name);
+
+// The name is a literal.
+FAST_PATH Value read_global(Value name, uint32_t expected) {
+    Slot* entry = first_field(literal(&EG(symbol_table)), name);
+    Slot* variable = variable_in(LIKELY(entry) ? entry : find_global(name.string));
+    return variable ? read(*variable, expected) : undefined;
+}
 
 FAST_PATH Value checked_this(Frame* frame) { return EXPECTED(has_this(frame)) ? this_object(frame) : undefined; }
 

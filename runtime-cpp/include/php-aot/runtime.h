@@ -20,6 +20,7 @@
 #include "resumption.h"
 #include "shortcuts.h"
 #include "signatures.h"
+#include "sorting.h"
 #include "stacks.h"
 #include "symbol_tables.h"
 #include "unit.h"

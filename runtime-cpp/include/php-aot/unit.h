@@ -6,6 +6,9 @@
 
 namespace php {
 
+// It borrows its arguments, and gives undefined if it gives up.
+using Borrowing = Value (*)(zend_function* function, void* target, uint32_t flags, Value first, Value second);
+
 struct NativeFunction {
     // Null for a body that stays bytecode.
     Entry entry;
@@ -16,8 +19,10 @@ struct NativeFunction {
     // For a generator: `y` for each `yield` and `f` for each `yield from`, with its line.
     const char* yields;
     bool has_finally;
-    // For a closure that has a shortcut, which takes one or two arguments. It borrows them, and gives undefined if it gives up.
-    Value (*shortcut)(zend_function* function, void* target, uint32_t flags, Value first, Value second);
+    // For a closure that has a shortcut, which takes one or two arguments.
+    Borrowing shortcut;
+    // For one that orders elements by keys. Given an element twice, it notes them as `sorting.h` has it.
+    Borrowing sort_keys;
 };
 
 // Where an op_array has its `NativeFunction`.

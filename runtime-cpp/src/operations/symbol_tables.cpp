@@ -1,3 +1,4 @@
+#include <php-aot/attempts.h>
 #include <php-aot/symbol_tables.h>
 
 #include "../engine/step.h"
@@ -12,6 +13,8 @@ uint32_t symbol_table_flag(bool is_global) {
 }
 
 }  // namespace
+
+Slot* attempt::find_global(zend_string* name) { return Key(name, 0).find(&EG(symbol_table)); }
 
 Value named_variable_slowly(Value name, bool is_global, Mode mode) {
     Key key(name);

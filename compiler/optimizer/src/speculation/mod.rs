@@ -20,6 +20,7 @@ mod reuse;
 mod rewriter;
 mod shortcut;
 mod signatures;
+mod sort_keys;
 
 use php_aot_ir::Function;
 use php_aot_semantic::Evaluator;
@@ -34,7 +35,12 @@ pub fn fast_versions(file: &Evaluator, functions: &[Option<Function>]) -> Vec<Op
     let is_short = |function: &&Function| function.instructions().nth(LONGEST).is_none();
     let functions: Vec<_> = functions.iter().map(|function| function.as_ref().filter(is_short)).collect();
     let guesses = Guesses::of(file, &functions);
-    let shortcuts = shortcut::of_file(&functions, &guesses);
+    let mut shortcuts = shortcut::of_file(&functions, &guesses);
+    for (shortcut, body) in shortcuts.iter_mut().zip(&file.outline.bodies) {
+        if let Some(shortcut) = shortcut.as_mut().filter(|_| body.is_closure()) {
+            shortcut.sort_keys = sort_keys::noting_version(shortcut).map(Box::new);
+        }
+    }
     let optimistic: Vec<_> = (functions.iter().zip(&shortcuts).enumerate())
         .map(|(body, (general, shortcut))| {
             let general = general.filter(|_| shortcut.is_none())?;

@@ -37,18 +37,6 @@ Value shift(Value reference) {
     return unwrapped(first);
 }
 
-// Equal integers cannot be told apart, so any way to sort them gives what Zend's does.
-template <class Order>
-Value sort_integers(Value reference) {
-    zend_array* list = own_list(reference);
-    auto is_integer = [](Value it) { return it.type == IS_LONG; };
-    if (!list || list->nNumUsed == 0 || !std::ranges::all_of(elements_of(list), is_integer)) return undefined;
-    std::ranges::sort(list->arPacked, list->arPacked + list->nNumUsed, Order(), [](const zval& it) { return Z_LVAL(it); });
-    list->nNextFreeElement = list->nNumUsed;
-    list->nInternalPointer = 0;
-    return boolean(true);
-}
-
 // Longer lists gain nothing from being made here.
 constexpr zend_ulong longest = 1024;
 
@@ -113,8 +101,6 @@ constexpr Named entries[] = {
     {"end", when<inline_end, reference>},
     {"in_array", when<is_in_list, text | number | may_be_object, array, may_be_true>},
     {"range", when<counted_up, number, number>},
-    {"rsort", when<sort_integers<std::ranges::greater>, reference>},
-    {"sort", when<sort_integers<std::ranges::less>, reference>},
 };
 
 }  // namespace

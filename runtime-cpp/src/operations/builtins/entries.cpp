@@ -14,7 +14,7 @@ Entry entry_of_builtin(const zend_function* function) {
         return call_internal;
     };
     if (Class owner = function->common.scope) return owner == zend_ce_generator ? find_in({for_generators}) : call_internal;
-    return find_in({for_arrays, for_callbacks, for_formats, for_multibyte, for_patterns, for_text, for_values});
+    return find_in({for_arrays, for_callbacks, for_formats, for_multibyte, for_patterns, for_sorting, for_text, for_values});
 }
 
 }  // namespace php

@@ -21,7 +21,8 @@ struct Named {
 
 using Table = std::span<const Named>;
 
-extern const Table for_arrays, for_callbacks, for_formats, for_generators, for_multibyte, for_patterns, for_text, for_values;
+extern const Table for_arrays, for_callbacks, for_formats, for_generators, for_multibyte, for_patterns, for_sorting,
+    for_text, for_values;
 
 // The tags of parameters. One that may be `absent` is undefined then.
 constexpr uint32_t text = may_be_string, number = may_be_int, array = may_be_array, reference = may_be_reference,
