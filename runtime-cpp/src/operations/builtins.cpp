@@ -4,8 +4,6 @@
 
 #include <sys/time.h>
 
-#include <initializer_list>
-
 #include "../engine/step.h"
 #include "invocation.h"
 #include "keys.h"
@@ -38,13 +36,12 @@ zend_function* plain_counter_of(Value list) {
 }  // namespace
 
 // It heeds no interrupt, since some callers know that the function cannot throw.
-Value builtin_call(const char* name, Value first, Value second, Value third, Value fourth) {
+Value call_builtin(zend_function* function, std::initializer_list<Value> arguments) {
     CallSpace<4> call(EG(current_execute_data));
     uint32_t count = 0;
-    for (Value argument : {first, second, third, fourth}) {
+    for (Value argument : arguments) {
         if (argument) call.slots[count++] = copy(argument);
     }
-    auto* function = static_cast<zend_function*>(zend_hash_str_find_ptr(EG(function_table), name, strlen(name)));
     prepare(&call.frame, {function, nullptr, 0, nullptr}, count);
     Value result = null;
     EG(current_execute_data) = &call.frame;
@@ -52,6 +49,10 @@ Value builtin_call(const char* name, Value first, Value second, Value third, Val
     unlink(&call.frame);
     for (uint32_t index = 0; index < count; ++index) release(call.slots[index]);
     return unless_thrown(Value{{result.lval}, uint32_t(result.type)});
+}
+
+Value builtin_call(const char* name, Value first, Value second, Value third, Value fourth) {
+    return call_builtin(builtin_named(name), {first, second, third, fourth});
 }
 
 Value builtin_strlen_slowly(Value text, bool is_call) {

@@ -1,7 +1,7 @@
+#include <php-aot/archive.h>
 #include <php-aot/arrays.h>
 #include <php-aot/callees.h>
 
-#include <php-aot/archive.h>
 #include "../engine/class_cache.h"
 #include "../engine/step.h"
 #include "../engine/versions.h"

@@ -1,6 +1,6 @@
+#include <php-aot/archive.h>
 #include <php-aot/classes.h>
 
-#include <php-aot/archive.h>
 #include "../engine/step.h"
 
 namespace php {

@@ -3,6 +3,8 @@
 #include <php-aot/calls.h>
 #include <php-aot/operators.h>
 
+#include <initializer_list>
+
 namespace php {
 
 // Makes a call whose frame is on top of the VM's stack, and pops that.
@@ -10,6 +12,15 @@ Value call_on_vm_stack(Frame* call);
 
 // Ends the call of an internal function, whose frame is linked.
 Value leave_internal(Frame* call, Value result);
+
+// Null if PHP has no such function.
+inline zend_function* builtin_named(const char* name) {
+    auto* function = static_cast<zend_function*>(zend_hash_str_find_ptr(EG(function_table), name, strlen(name)));
+    return function && function->type == ZEND_INTERNAL_FUNCTION ? function : nullptr;
+}
+
+// With those of up to four arguments that are defined.
+Value call_builtin(zend_function* function, std::initializer_list<Value> arguments);
 
 inline bool takes_native_calls(zend_function* function) {
     return entry_of(function) != call_internal && entry_of(function) != call_on_vm;

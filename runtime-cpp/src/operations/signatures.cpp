@@ -1,10 +1,10 @@
+#include <php-aot/archive.h>
 #include <php-aot/arrays.h>
 #include <php-aot/signatures.h>
 
 #include <algorithm>
 #include <span>
 
-#include <php-aot/archive.h>
 #include "../engine/binding.h"
 #include "../engine/step.h"
 #include "invocation.h"

@@ -83,28 +83,4 @@ Value builtin_explode_at(Value separator, Value text, Value index) {
     return used(builtin_call("explode", separator, text), [&](Value parts) { return read_element(parts, index); });
 }
 
-Value builtin_sprintf(Value format, Value first, Value second, Value third) {
-    Value values[] = {first, second, third};
-    Digits digits[std::size(values)];
-    Text pieces[2 * std::size(values) + 1], rest = text_of(format);
-    size_t count = 0, size = 0;
-    bool are_plain = true;
-    for (size_t at; (at = rest.find('%')) != Text::npos; ++count, rest.remove_prefix(at + 2)) {
-        Value value = values[count];
-        bool is_text = tag(value) == IS_STRING && rest[at + 1] == 's';
-        are_plain &= is_text || value.type == IS_LONG;
-        pieces[2 * count] = rest.substr(0, at);
-        pieces[2 * count + 1] = is_text ? text_of(value) : digits[count].of(value.lval);
-    }
-    if (!are_plain)
-        return builtin_call("sprintf", format, first, count > 1 ? second : undefined, count > 2 ? third : undefined);
-
-    pieces[2 * count] = rest;
-    for (Text piece : pieces) size += piece.size();
-    Value result = blank_string(size);
-    char* end = ZSTR_VAL(result.string);
-    for (Text piece : pieces) end = put(end, piece);
-    return result;
-}
-
 }  // namespace php

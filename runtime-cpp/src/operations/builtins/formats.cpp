@@ -16,9 +16,14 @@ extern "C" {
 namespace php::builtins {
 namespace {
 
+// Gives the count of digits.
+size_t write_hexadecimal(char (&digits)[16], Value number) {
+    return std::to_chars(digits, std::end(digits), zend_ulong(number.lval), 16).ptr - digits;
+}
+
 Value in_hexadecimal(Value number) {
     char digits[16];
-    return new_string({digits, std::to_chars(digits, std::end(digits), zend_ulong(number.lval), 16).ptr});
+    return new_string({digits, write_hexadecimal(digits, number)});
 }
 
 // A short text that is being written.
@@ -125,9 +130,9 @@ bool add_converted(Draft& draft, Value value, const Conversion& it) {
     if (it.kind == 's' || it.kind == 'd') return add_padded(draft, Digits().of(value.lval), it);
     if (it.kind != 'x' && it.kind != 'X') return false;
     char digits[16];
-    char* end = std::to_chars(digits, std::end(digits), zend_ulong(value.lval), 16).ptr;
-    if (it.kind == 'X') zend_str_toupper(digits, end - digits);
-    return add_padded(draft, {digits, end}, it);
+    size_t count = write_hexadecimal(digits, value);
+    if (it.kind == 'X') zend_str_toupper(digits, count);
+    return add_padded(draft, {digits, count}, it);
 }
 
 Value formatted(Value format, std::span<Slot> values) {
@@ -195,3 +200,10 @@ constexpr Named entries[] = {
 constinit const Table for_formats = entries;
 
 }  // namespace php::builtins
+
+php::Value php::builtin_sprintf(Value format, Value first, Value second, Value third) {
+    Slot values[] = {Slot(first), Slot(second), Slot(third)};
+    if (Value result = builtins::formatted(format, values)) return result;
+    size_t count = std::ranges::count(text_of(format), '%');
+    return builtin_call("sprintf", format, first, count > 1 ? second : undefined, count > 2 ? third : undefined);
+}

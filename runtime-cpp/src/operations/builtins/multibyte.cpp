@@ -1,6 +1,7 @@
 // mbstring's functions, for ASCII text in UTF-8. There a character is a byte.
 #include <php-aot/builtins.h>
 
+#include "../invocation.h"
 #include "entries.h"
 
 namespace php::builtins {
@@ -11,14 +12,9 @@ constexpr uint32_t encoding = text | may_be_null | absent;
 // Only the extension knows its default, and tells it in a new string.
 bool is_utf8_by_default() {
     PER_REQUEST static zend_function* function;
-    if (!function)
-        function = static_cast<zend_function*>(zend_hash_str_find_ptr(EG(function_table), ZEND_STRL("mb_internal_encoding")));
-    if (!function || function->type != ZEND_INTERNAL_FUNCTION) return false;
-    CallSpace<0> call(nullptr);
-    prepare(&call.frame, {function, nullptr, 0, nullptr}, 0);
-    Value name = null;
-    function->internal_function.handler(&call.frame, zval_at(name));
-    bool is_so = is_name_of_utf8(text_of(name));
+    if (!function && !(function = builtin_named("mb_internal_encoding"))) return false;
+    Value name = call_builtin(function, {});
+    bool is_so = name && is_name_of_utf8(text_of(name));
     release(name);
     return is_so;
 }
