@@ -22,6 +22,9 @@ helpers! { in "attempt::":
     NUMBER_AT(Borrow, Expected) -> READING, Tries;
     STORE_NUMBER(Borrow, Borrow) -> Nothing, Writes;
     READ_GLOBAL(Borrow, Expected) -> READING, Tries;
+    GLOBAL_REFERENCE(Borrow) -> Owned(Type::REFERENCE), Tries;
+    STATIC_VARIABLE(Frame, Plain) -> Owned(Type::REFERENCE), Tries;
+    STRING_CASE(Borrow, Borrow) -> Owned(Type::INT), Pure;
     CHECKED_THIS(Frame) -> Borrowed(Type::OBJECT), Tries;
     PLACE_FOR_STORE(Borrow) -> ADDRESS, Tries;
     STORE(Borrow, Consume) -> Nothing, Writes;

@@ -6,6 +6,7 @@
 
 #include "archive.h"
 #include "calls.h"
+#include "control.h"
 #include "iteration.h"
 #include "mathematics.h"
 #include "properties.h"
@@ -55,10 +56,26 @@ FAST_PATH void store_number(Value place, Value number) { place.target->lval = nu
 [[gnu::pure]] Slot* find_global(zend_string* name);
 
 // The name is a literal.
-FAST_PATH Value read_global(Value name, uint32_t expected) {
+FAST_PATH Value global_variable(Value name) {
     Slot* entry = first_field(literal(&EG(symbol_table)), name);
     Slot* variable = variable_in(LIKELY(entry) ? entry : find_global(name.string));
-    return variable ? read(*variable, expected) : undefined;
+    return EXPECTED(variable) ? *variable : undefined;
+}
+
+FAST_PATH Value read_global(Value name, uint32_t expected) { return read(global_variable(name), expected); }
+
+// `global` and `static`, once they have made the variable a reference.
+FAST_PATH Value copy_of_reference(Value stored) { return EXPECTED(is_reference(stored)) ? copy(stored) : undefined; }
+FAST_PATH Value global_reference(Value name) { return copy_of_reference(global_variable(name)); }
+
+FAST_PATH Value static_variable(Frame* frame, uint32_t index) {
+    bool has_table = ZEND_MAP_PTR_GET(frame->func->op_array.static_variables_ptr);
+    return EXPECTED(has_table) ? copy_of_reference(captured_variable(frame, index)) : undefined;
+}
+
+FAST_PATH Value string_case(Value subject, Value table) {
+    Slot* entry = first_field(table, subject);
+    return LIKELY(entry) ? integer(uint32_t(entry->lval)) : case_of_string(subject.string, table.array);
 }
 
 FAST_PATH Value checked_this(Frame* frame) { return EXPECTED(has_this(frame)) ? this_object(frame) : undefined; }

@@ -33,6 +33,8 @@ void chain_exception(Value superseded);
 Value case_slowly(Value subject, zend_string* name, Value table, bool is_strict);
 Value string_case(Value subject, zend_string* name, Value table, bool is_strict);
 
+[[gnu::pure]] Value case_of_string(zend_string* subject, zend_array* table);
+
 FAST_PATH Value integer_case(Value subject, Name name, Value table, bool is_strict) {
     return EXPECTED(subject.type == IS_LONG) ? subject : case_slowly(subject, name, table, is_strict);
 }

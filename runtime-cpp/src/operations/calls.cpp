@@ -24,6 +24,12 @@ Value as_wanted(Frame* call, Value result) {
     for (uint32_t index = 0; index < ZEND_CALL_NUM_ARGS(call); ++index) release(slot(call, index));
 }
 
+[[gnu::always_inline]] inline Value finish_internal(Value result) {
+    if (UNEXPECTED(EG(exception))) return discard(result), thrown;
+    // The function may have sent this process a signal.
+    return poll_interrupt() ? result : (discard(result), thrown);
+}
+
 }  // namespace
 
 [[gnu::flatten]] Value call_internal(Frame* call) {
@@ -34,18 +40,20 @@ Value as_wanted(Frame* call, Value result) {
         EG(current_execute_data) = call;
         function->internal_function.handler(call, zval_at(result));
     }
-    return leave_internal(call, result);
+    bool is_plain = !(ZEND_CALL_INFO(call) & (owns_callee | ZEND_CALL_HAS_EXTRA_NAMED_PARAMS));
+    if (!LIKELY(is_plain) || UNEXPECTED(!is_type(result, may_be_mixed))) return leave_internal(call, result);
+    unlink(call);
+    release_arguments(call);
+    return finish_internal({{result.lval}, uint32_t(result.type)});
 }
 
-Value leave_internal(Frame* call, Value result) {
+[[gnu::noinline]] Value leave_internal(Frame* call, Value result) {
     unlink(call);
     release_arguments(call);
     if (UNEXPECTED(ZEND_CALL_INFO(call) & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS))
         zend_free_extra_named_params(call->extra_named_params);
     result = release_object(call, result);
-    // It may have sent this process a signal.
-    if (EXPECTED(!EG(exception))) poll_interrupt();
-    return unless_thrown(result ? as_wanted(call, Value{{result.lval}, uint32_t(result.type)}) : null);
+    return finish_internal(result ? as_wanted(call, Value{{result.lval}, uint32_t(result.type)}) : null);
 }
 
 Value call_on_vm(Frame* call) {

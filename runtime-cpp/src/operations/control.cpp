@@ -3,8 +3,8 @@
 
 #include "../engine/binding.h"
 #include "../engine/step.h"
-#include "keys.h"
 #include "../engine/versions.h"
+#include "keys.h"
 
 namespace php {
 namespace {
@@ -85,9 +85,13 @@ Value case_slowly(Value subject, zend_string* name, Value table, bool is_strict)
     return no_case;
 }
 
-Value string_case(Value subject, zend_string* name, Value table, bool is_strict) {
+[[gnu::flatten]] Value string_case(Value subject, zend_string* name, Value table, bool is_strict) {
     if (tag(referent(subject)) != IS_STRING) return case_slowly(subject, name, table, is_strict);
-    Slot* entry = Key(referent(subject).string, 0).find(table.array);
+    return case_of_string(referent(subject).string, table.array);
+}
+
+Value case_of_string(zend_string* subject, zend_array* table) {
+    Slot* entry = Key(subject, 0).find(table);
     return entry ? integer(uint32_t(entry->lval)) : no_case;
 }
 

@@ -36,12 +36,6 @@ impl Rewriter<'_> {
                 let op = if may_be_generator { Op::Helper(h::NEXT_VALUE_INLINE) } else { instruction.op };
                 self.push_and_check(op, operands, result, |_| ());
             }
-        } else if is(&[h::NAMED_VARIABLE]) {
-            let is_global = self.general.constant(operands[1])?.is_truthy();
-            let is_read =
-                matches!(self.general.values[operands[2]].literal, Some(Literal::Symbol("Mode::read")));
-            (is_global && is_read && self.general.string(operands[0]).is_some()).then_some(())?;
-            self.read(instruction, attempt::READ_GLOBAL, &operands[..1]);
         } else if is(&[h::ELEMENT_PLACE]) {
             self.has_elements(operands[0], operands[1], Type::ARRAY)?;
             self.define(result, attempt::ELEMENT_PLACE, &operands[..2], Type::ADDRESS);
@@ -128,7 +122,7 @@ impl Rewriter<'_> {
     }
 
     /// For `isset` and `empty` too.
-    fn read(&mut self, instruction: &Instruction, reader: &'static Helper, operands: &[Value]) {
+    pub fn read(&mut self, instruction: &Instruction, reader: &'static Helper, operands: &[Value]) {
         let Some(result) = instruction.result else { return };
         if !instruction.calls(&[h::TEST_ELEMENT, h::TEST_PROPERTY, h::TEST_STATIC_PROPERTY]) {
             let value = self.value(reader, operands, self.hope(result));

@@ -82,7 +82,11 @@ fn split(function: &mut Function, head: Block) -> Option<()> {
 fn is_quick(function: &Function, instruction: &Instruction) -> bool {
     let may_go_through_operands = match instruction.op {
         Op::TryCall { .. } => return false,
-        Op::Helper(helper) => matches!(helper.effect, Effect::ThrowsUnless(_)) || builtins::has(helper),
+        Op::Helper(helper) => {
+            matches!(helper.effect, Effect::ThrowsUnless(_))
+                || builtins::has(helper)
+                || helper == attempt::STRING_CASE
+        }
         op => matches!(op, Op::Binary(_) | Op::Define(_, Change::Update(_))),
     };
     let may_be_long = |&it: &Value| function.ty(it).may_be(Type::STRING | Type::ARRAY);

@@ -21,6 +21,7 @@ mod rewriter;
 mod shortcut;
 mod signatures;
 mod sort_keys;
+mod variables;
 
 use php_aot_ir::Function;
 use php_aot_semantic::Evaluator;

@@ -111,7 +111,7 @@ pub fn is_settled(instruction: &Instruction) -> bool {
 
 pub fn reads_heap(instruction: &Instruction) -> bool {
     instruction.calls(&[attempt::READ, attempt::READ_ELEMENT, attempt::PEEK_ELEMENT])
-        || instruction.calls(&[attempt::READ_PROPERTY, attempt::READ_STATIC_PROPERTY])
+        || instruction.calls(&[attempt::READ_PROPERTY, attempt::READ_STATIC_PROPERTY, attempt::READ_GLOBAL])
 }
 
 fn keeps_heap(function: &Function, instruction: &Instruction) -> bool {

@@ -137,7 +137,7 @@ impl<'a> Rewriter<'a> {
             Op::Call { .. } => self.builtin_call(instruction).or_else(|| self.call(instruction)),
             Op::Helper(called) => {
                 let start = self.written.len();
-                [Self::access, Self::lookup, Self::argument, Self::making, Self::builtin]
+                [Self::access, Self::lookup, Self::argument, Self::making, Self::variable, Self::builtin]
                     .iter()
                     .find_map(|rewrite| {
                         self.written.truncate(start);
@@ -230,9 +230,14 @@ impl<'a> Rewriter<'a> {
         });
     }
 
-    /// As `push`, with the cache of the instruction that follows.
+    /// The instruction that follows in the general version.
+    pub fn next(&self) -> Option<&'a Instruction> {
+        self.general.blocks[self.block].instructions.get(self.index + 1)
+    }
+
+    /// As `push`, with the cache of that one.
     pub fn push_with_next_site(&mut self, op: Op, operands: &[Value], result: Value) -> Option<()> {
-        let site = self.general.blocks[self.block].instructions.get(self.index + 1)?.site?;
+        let site = self.next()?.site?;
         self.push(op, operands, Some(result));
         self.written.last_mut()?.site = Some(site);
         Some(())
@@ -283,9 +288,8 @@ impl<'a> Rewriter<'a> {
         result: Value,
         finish: impl FnOnce(&mut Self),
     ) {
-        let (proved, next) =
-            (self.general.ty(result), self.general.blocks[self.block].instructions.get(self.index + 1));
-        let is_unwanted = next.is_some_and(|it| it.op == Op::Release && it.operands[0] == result);
+        let proved = self.general.ty(result);
+        let is_unwanted = self.next().is_some_and(|it| it.op == Op::Release && it.operands[0] == result);
         let expected = self.hope(result) | (proved & Type::END);
         if is_unwanted
             || proved.is(expected)
