@@ -11,7 +11,15 @@ WORDS = {
     "column": ("0", "$j", "$j", "$j + 1", "$i"),
     "place": (*["<table>[<row>][<column>]"] * 4, "$flat[<column>]", *["<scalar>"] * 4),
     "scalar": ("$this->count", "$other->count", "$cell", "$sum", "static::$total"),
-    "number": (*["<place>"] * 4, "$j", "<constant>", "(<table>[<row>][<column>] ?? 0)", "count(<table>[<row>])"),
+    "number": (*["<place>"] * 4, "$j", "<constant>", "<looked_up>", "<looked_up>"),
+    "looked_up": (
+        "(<table>[<row>][<column>] ?? 0)",
+        "count(<table>[<row>])",
+        "(isset($flat[$j]) ? $this->count++ + $flat[$j] : 0)",
+        "(isset($a[$i][$j]) ? $a[$i][$j] : 0)",
+        "pair(<number>, $j)[0]",
+        "(int) (<number> / 3)",
+    ),
     "constant": ("3", "STEP", "self::ROW[$j]"),
     "statement": (
         *["<place> = <number> + <number>;", "<place> += <number>;", "$sum ^= <number> - <number>;"] * 3,
@@ -47,6 +55,7 @@ WORDS = {
 START = """<?php
 function table() { return array_chunk(range(1, 25), 5); }
 function unpacked($row) { return array_reverse($row, true); }
+function pair($first, $second) { return [$first + $second, $first]; }
 define('STEP', 2);
 class Tables {
 const ROW = [4, 3, 2, 1];

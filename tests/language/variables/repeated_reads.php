@@ -83,3 +83,31 @@ enum Suit
 foreach ([Suit::Hearts, Suit::Spades, new stdClass()] as $suit) {
     show(Suit::Hearts == $suit, Suit::Hearts != $suit, Suit::Hearts < $suit, Suit::Hearts <= $suit);
 }
+
+final class Memo
+{
+    public int $hits = 0;
+    public array $known = ['a' => 1, 'b' => null, 'c' => 'three'];
+
+    public function total(array $keys)
+    {
+        $all = '';
+        foreach ($keys as $key) {
+            if (isset($this->known[$key])) {
+                $all .= $this->hits + $this->hits++ + $this->hits . $this->known[$key];
+            } else {
+                $all .= @$this->known[$key] ?? '-';
+                $all .= $this->known[$key];
+            }
+        }
+        return $all;
+    }
+
+    public function either($key)
+    {
+        return $this->known[$key] ?? $this->known[$key];
+    }
+}
+
+$memo = new Memo();
+show($memo->total(['a', 'b', 'c', 'd', 'a']), array_map($memo->either(...), ['a', 'b', 'c', 'd']));

@@ -26,7 +26,10 @@ mod variables;
 use php_aot_ir::Function;
 use php_aot_semantic::Evaluator;
 
+use crate::Pass;
 use guesses::Guesses;
+
+const REUSE_RESULTS: Pass = Pass { name: "reuse-results", run: reuse::reuse_results };
 
 /// In instructions. The C++ compiler would take too long over two versions of a longer function.
 const LONGEST: usize = 1600;

@@ -52,12 +52,19 @@ impl Known {
             && (own == wanted || own.is(wanted))
             && function.is_unboxed(self.result) == function.is_unboxed(later.result)
     }
+
+    fn has_peeked_at(&self, read: &Self) -> bool {
+        (self.op, read.op) == (Op::Helper(attempt::PEEK_ELEMENT), Op::Helper(attempt::READ_ELEMENT))
+            && self.operands == read.operands
+    }
 }
 
 pub fn reuse_results(function: &mut Function) {
     let (cfg, handed_back) = (Cfg::of(function), live_at_loop_heads(function));
     let mut known_after: Table<_, Vec<Known>> = function.blocks.parallel(Vec::new());
     let (mut originals, mut replacements) = (HashMap::new(), HashMap::new());
+    let counters = function.instructions().filter(|it| it.calls(&[attempt::PROPERTY_TO_UPDATE]));
+    let counters: HashSet<_> = counters.filter_map(|it| it.result).collect();
     for &block in &cfg.order {
         // A jump back comes from a block that knows nothing yet.
         let incoming = &cfg.predecessors[block];
@@ -65,8 +72,12 @@ pub fn reuse_results(function: &mut Function) {
         known.retain(|it| incoming.iter().all(|&from| known_after[from].contains(it)));
 
         let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
-        instructions.retain(|instruction| {
-            if !keeps_heap(function, instruction) {
+        instructions.retain_mut(|instruction| {
+            if instruction.calls(&[attempt::STORE_NUMBER]) && counters.contains(&instruction.operands[0]) {
+                // No reference leads to that property.
+                let is_property = |it: &Known| it.op == Op::Helper(attempt::READ_PROPERTY);
+                known.retain(|it| !is_property(it) || !function.ty(it.result).may_be(Type::NUMBER));
+            } else if !keeps_heap(function, instruction) {
                 known.clear();
             }
             let Some(result) = instruction.result else { return true };
@@ -81,6 +92,9 @@ pub fn reuse_results(function: &mut Function) {
                     replacements.insert(result, earlier.result);
                     return false;
                 }
+                if let Some(peeked) = known.iter().find(|it| it.has_peeked_at(&made)) {
+                    check_instead(function, instruction, peeked.result);
+                }
                 known.insert(0, made);
                 known.truncate(MOST_KNOWN);
             }
@@ -90,6 +104,13 @@ pub fn reuse_results(function: &mut Function) {
         known_after[block] = known;
     }
     function.replace_uses(|value| replacements.get(&value).copied().unwrap_or(value));
+}
+
+/// For the read after an `isset`. Null may stand for a missing element, so it gives up on that.
+fn check_instead(function: &mut Function, read: &mut Instruction, peeked: Value) {
+    let Some(result) = read.result.filter(|&it| function.ty(it) != Type::NULL) else { return };
+    function.values[result].bound = function.values[result].bound - Type::NULL;
+    (read.op, read.operands) = (Op::Helper(attempt::CHECK), [peeked].as_slice().into());
 }
 
 /// The general version sets these by their own names.

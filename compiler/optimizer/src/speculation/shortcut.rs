@@ -12,7 +12,7 @@ use php_aot_semantic::outline::BodyId;
 use super::accesses::writes;
 use super::guesses::{BodyGuesses, Guesses};
 use super::making::builds_array;
-use super::{footprints, rewriter};
+use super::{REUSE_RESULTS, footprints, rewriter};
 use crate::{BORROW, DEAD_CODE, FOLD, INFER, Pass, SIMPLIFY, run};
 
 /// In instructions. A longer function gains little from losing its frame.
@@ -126,6 +126,7 @@ fn attempted(general: &Function, guesses: BodyGuesses, shortcuts: rewriter::Shor
             DEAD_CODE,
             Pass { name: "postpone-stores", run: postpone_stores },
             BORROW,
+            REUSE_RESULTS,
         ],
     );
     shortcut
