@@ -6,12 +6,13 @@ require __DIR__ . '/../support/helpers.inc';
 
 function casts(int $left, int $right)
 {
-    return [(int) ($left / $right), floor($left / $right), ceil($left / $right), $left / $right * 1.0];
+    return [(int) ($left / $right), floor($left / $right), ceil($left / $right), ($left / $right) * 1.0];
 }
 
 function castsByConstants(int $left)
 {
-    return [(int) ($left / 3), (int) ($left / -7), floor($left / 2), (float) ($left / -1000), 0.5 - $left / 10];
+    show((int) ($left / -1), floor($left / -1));
+    return [(int) ($left / 3), (int) ($left / -7), floor($left / 2), (float) ($left / -1000), 0.5 - ($left / 10)];
 }
 
 function extremes($left, $right)
@@ -26,21 +27,22 @@ function updates($start, $operand)
         public int $whole = PHP_INT_MAX - 1;
         public ?float $part = null;
 
-        public function __construct(public $any)
-        {
+        public function __construct(
+            public $any,
+        ) {
         }
     };
     attempt(function () use ($list, $operand) {
         return [$list[0] += $operand, $list[1]++, --$list[2], $list[3] /= $operand, $list];
     });
-    attempt(fn () => [$object->any *= $operand, $object->any++, $object->part += $operand, $object->whole += $operand]);
+    attempt(fn() => [$object->any *= $operand, $object->any++, $object->part += $operand, $object->whole += $operand]);
 }
 
-$integers = [0, 1, -1, 7, -7, 2 ** 52 - 1, 2 ** 52, 2 ** 53 + 1, -(2 ** 53) - 3, 3 * (2 ** 60 + 1), PHP_INT_MAX];
+$integers = [0, 1, -1, 7, -7, 2 ** 52 - 1, 2 ** 52, 2 ** 53 + 1, -2 ** 53 - 3, 3 * (2 ** 60 + 1), PHP_INT_MAX];
 foreach ([...$integers, PHP_INT_MIN] as $left) {
     show(castsByConstants($left));
     foreach ($integers as $right) {
-        attempt(fn () => casts($left, $right));
+        attempt(fn() => casts($left, $right));
     }
 }
 $numbers = [0, 0.0, -0.0, 1, 1.0, 2.5, -3, 3037000500, PHP_INT_MAX, (float) PHP_INT_MAX, INF, NAN];

@@ -6,8 +6,10 @@ require __DIR__ . '/../support/helpers.inc';
 
 final class Row
 {
-    public function __construct(public $id, private $score)
-    {
+    public function __construct(
+        public $id,
+        private $score,
+    ) {
     }
 
     public function score()
@@ -19,12 +21,12 @@ final class Row
 function orders(array $weights): array
 {
     return [
-        'up' => fn ($a, $b) => $a['score'] <=> $b['score'],
-        'down, then up' => fn (array $a, array $b): int => $b['score'] <=> $a['score'] ?: $a['group'] <=> $b['group'],
-        'tuples' => fn ($a, $b) => [$a['group'], $b['score'], $b['id']] <=> [$b['group'], $a['score'], $a['id']],
-        'difference' => fn ($a, $b) => $b['group'] - $a['group'],
-        'captured' => fn ($a, $b) => $weights[$a['group']] <=> $weights[$b['group']],
-        'method' => fn ($a, $b) => $a['row']->score() <=> $b['row']->score(),
+        'up' => fn($a, $b) => $a['score'] <=> $b['score'],
+        'down, then up' => fn(array $a, array $b): int => $b['score'] <=> $a['score'] ?: $a['group'] <=> $b['group'],
+        'tuples' => fn($a, $b) => [$a['group'], $b['score'], $b['id']] <=> [$b['group'], $a['score'], $a['id']],
+        'difference' => fn($a, $b) => $b['group'] - $a['group'],
+        'captured' => fn($a, $b) => $weights[$a['group']] <=> $weights[$b['group']],
+        'method' => fn($a, $b) => $a['row']->score() <=> $b['row']->score(),
         'in steps' => function ($a, $b) {
             $order = $a['group'] <=> $b['group'];
             if ($order !== 0) {
@@ -32,9 +34,9 @@ function orders(array $weights): array
             }
             return $b['row']->id <=> $a['row']->id;
         },
-        'other keys' => fn ($a, $b) => $a['id'] <=> $b['group'],
-        'one side' => fn ($a, $b) => $a['group'] <=> $a['group'],
-        'mixed' => fn ($a, $b) => $a['group'] * $b['id'] <=> $b['group'] * $a['id'],
+        'other keys' => fn($a, $b) => $a['id'] <=> $b['group'],
+        'one side' => fn($a, $b) => $a['group'] <=> $a['group'],
+        'mixed' => fn($a, $b) => ($a['group'] * $b['id']) <=> ($b['group'] * $a['id']),
         'overruled' => function ($a, $b) {
             $order = $a['group'] <=> $b['group'];
             return $order ? $b['id'] <=> $a['id'] : $order;
@@ -79,7 +81,7 @@ $missing = [['score' => 2], [], ['score' => 1]];
 usort($missing, orders([])['up']);
 
 foreach ([1, 5, 49, 500] as $count) {
-    $numbers = [PHP_INT_MIN, ...array_map(fn () => mt_rand(-999, 999) << mt_rand(0, 50), range(1, $count))];
+    $numbers = [PHP_INT_MIN, ...array_map(fn() => mt_rand(-999, 999) << mt_rand(0, 50), range(1, $count))];
     $up = $down = $numbers;
     $up[] = $down[] = PHP_INT_MAX;
     sort($up);

@@ -8,8 +8,9 @@ class Bag implements ArrayAccess
 {
     public static ?Bag $held = null;
 
-    public function __construct(private array $items = [])
-    {
+    public function __construct(
+        private array $items = [],
+    ) {
     }
 
     public function __destruct()
@@ -44,8 +45,10 @@ class Counter implements Iterator
 {
     private int $at = 0;
 
-    public function __construct(private int $count, private string $failing = '')
-    {
+    public function __construct(
+        private int $count,
+        private string $failing = '',
+    ) {
     }
 
     public function __destruct()
@@ -66,7 +69,7 @@ class Counter implements Iterator
 
     public function current(): mixed
     {
-        return new Noisy('value ' . $this->note('current') * $this->at);
+        return new Noisy('value ' . ($this->note('current') * $this->at));
     }
 
     public function key(): mixed
@@ -88,8 +91,10 @@ class Counter implements Iterator
 
 class Wrapper implements IteratorAggregate
 {
-    public function __construct(private int $count, private string $failing = '')
-    {
+    public function __construct(
+        private int $count,
+        private string $failing = '',
+    ) {
     }
 
     public function __destruct()
@@ -99,7 +104,9 @@ class Wrapper implements IteratorAggregate
 
     public function getIterator(): Iterator
     {
-        return $this->failing === 'getIterator' ? throw new LogicException() : new Counter($this->count, $this->failing);
+        return $this->failing === 'getIterator'
+            ? throw new LogicException()
+            : new Counter($this->count, $this->failing);
     }
 }
 
@@ -113,10 +120,16 @@ function doubled($number)
     return 2 * $number;
 }
 
-foreach ([new Bag([1, 0, 'a' => 'b']), SplFixedArray::fromArray([1, 0]), new ArrayObject([1, 0]), new stdClass()] as $it) {
+$containers = [
+    new Bag([1, 0, 'a' => 'b']),
+    SplFixedArray::fromArray([1, 0]),
+    new ArrayObject([1, 0]),
+    new stdClass(),
+];
+foreach ($containers as $it) {
     foreach ([0, 1, '1', 'a', 5, true, null] as $key) {
-        attempt(fn () => $it[$key], fn () => [isset($it[$key]), empty($it[$key]), $it[$key] ?? 'none']);
-        attempt(fn () => $it[$key] = 'set', fn () => $it[] = 'added', fn () => count($it));
+        attempt(fn() => $it[$key], fn() => [isset($it[$key]), empty($it[$key]), $it[$key] ?? 'none']);
+        attempt(fn() => $it[$key] = 'set', fn() => $it[] = 'added', fn() => count($it));
     }
 }
 Bag::$held = new Bag([1]);
@@ -161,8 +174,18 @@ foreach ($list as $key => &$element) {
 }
 show($list, $list[true], $list[3.0], isset($list[false], $list[4.0]), $list[2.0] ?? 'none', $list[1e30] ?? 'none');
 
-attempt(fn () => named(third: 3, first: 1), fn () => named(1, third: 3, second: 2), fn () => named(1, first: 1));
-attempt(fn () => named(second: 2), fn () => named(1, fourth: 4), fn () => str_pad(length: 3, string: 'a'));
-foreach (['doubled', 'DOUBLED', '\doubled', 'abs', 'missing', 'compact', '', [new Bag([7, 8]), 'offsetGet']] as $callable) {
-    attempt(fn () => $callable(1), fn () => call_user_func($callable, 0), fn () => array_map($callable, [1, 0]));
+attempt(fn() => named(third: 3, first: 1), fn() => named(1, third: 3, second: 2), fn() => named(1, first: 1));
+attempt(fn() => named(second: 2), fn() => named(1, fourth: 4), fn() => str_pad(length: 3, string: 'a'));
+$callables = [
+    'doubled',
+    'DOUBLED',
+    '\doubled',
+    'abs',
+    'missing',
+    'compact',
+    '',
+    [new Bag([7, 8]), 'offsetGet'],
+];
+foreach ($callables as $callable) {
+    attempt(fn() => $callable(1), fn() => call_user_func($callable, 0), fn() => array_map($callable, [1, 0]));
 }

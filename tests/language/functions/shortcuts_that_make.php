@@ -9,8 +9,10 @@ final class Vector
     public $label;
     public int $uses = 7;
 
-    public function __construct(public readonly float $x, public readonly float $y = 0)
-    {
+    public function __construct(
+        public readonly float $x,
+        public readonly float $y = 0,
+    ) {
     }
 
     public function plus(Vector $other): Vector
@@ -38,8 +40,9 @@ final class Vector
 
 class Box
 {
-    public function __construct(public $content)
-    {
+    public function __construct(
+        public $content,
+    ) {
     }
 
     public function emptied(): static
@@ -62,8 +65,9 @@ class Loop
 {
     public $own;
 
-    public function __construct(public $content)
-    {
+    public function __construct(
+        public $content,
+    ) {
         $this->own = $this;
     }
 }
@@ -115,8 +119,8 @@ function objectsKeepTheirNumbers()
 {
     $unit = new Vector(1, 2);
     foreach ([1, 2, 2, '2', 0, 4.0, 2, null, 1] as $divisor) {
-        attempt(fn () => $unit->ratio($unit, $divisor), fn () => $unit->twice($unit, $divisor));
-        attempt(fn () => spl_object_id(boxed($unit, $divisor)));
+        attempt(fn() => $unit->ratio($unit, $divisor), fn() => $unit->twice($unit, $divisor));
+        attempt(fn() => spl_object_id(boxed($unit, $divisor)));
         show(array_map('spl_object_id', [bare(), bare(), bare(), bare(), bare()]));
     }
 }
@@ -134,8 +138,8 @@ function sums()
 objectsKeepTheirNumbers();
 sums();
 for ($round = 0; $round < 4; $round++) {
-    attempt(fn () => (new Box(1))->emptied(), fn () => (new Crate(1))->emptied());
-    attempt(...array_map(fn ($size) => fn () => (new Box(1))->size($size), [1, 1.5, null, '2', 'x']));
+    attempt(fn() => (new Box(1))->emptied(), fn() => (new Crate(1))->emptied());
+    attempt(...array_map(fn($size) => fn() => (new Box(1))->size($size), [1, 1.5, null, '2', 'x']));
     show(bare(), bare()->weigh($round), bare()->weigh(0.5), grown(2), spl_object_id(grown(3)));
     unwrapped(new Noisy("unwrapped $round"));
     boxed(new Noisy("boxed $round"), 1);
@@ -143,7 +147,7 @@ for ($round = 0; $round < 4; $round++) {
     show(gc_collect_cycles());
 }
 leaks([
-    'made and given up' => fn ($text) => [boxed($text, 1), boxed($text, '1'), boxed($text, 0)],
-    'unwrapped' => fn ($text) => unwrapped([$text]),
-    'looped' => fn ($text) => looped($text),
+    'made and given up' => fn($text) => [boxed($text, 1), boxed($text, '1'), boxed($text, 0)],
+    'unwrapped' => fn($text) => unwrapped([$text]),
+    'looped' => fn($text) => looped($text),
 ]);

@@ -18,8 +18,16 @@ function joinings($left, $right)
 function kinds($text, $part)
 {
     return [
-        strpos($text, $part), str_contains($text, $part), str_starts_with($text, $part), str_ends_with($text, $part),
-        ctype_digit($text), ctype_alpha($text), ctype_alnum($text), ctype_space($text), $text == 'abc', (int) $part,
+        strpos($text, $part),
+        str_contains($text, $part),
+        str_starts_with($text, $part),
+        str_ends_with($text, $part),
+        ctype_digit($text),
+        ctype_alpha($text),
+        ctype_alnum($text),
+        ctype_space($text),
+        $text == 'abc',
+        (int) $part,
     ];
 }
 

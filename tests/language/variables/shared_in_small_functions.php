@@ -7,13 +7,13 @@ require __DIR__ . '/../support/helpers.inc';
 function nextGlobal($step)
 {
     global $state;
-    return $state = ($state * 31 + $step) % 1009;
+    return $state = (($state * 31) + $step) % 1009;
 }
 
 function nextStatic($step)
 {
     static $count = 1;
-    $count = $count * 3 + $step;
+    $count = ($count * 3) + $step;
     return $count;
 }
 
@@ -69,7 +69,7 @@ class Subcounter extends Counter
 $list = [1, 2, 3];
 $state = 1;
 foreach ([1, 2, 3, '4', 5, PHP_INT_MAX >> 12, 7, 8] as $round => $step) {
-    attempt(fn () => [nextGlobal($step), nextStatic($step), peeked(), Counter::next(), Subcounter::next()]);
+    attempt(fn() => [nextGlobal($step), nextStatic($step), peeked(), Counter::next(), Subcounter::next()]);
     show(sumOfGlobals());
     if ($round === 2) {
         $old = &$state;
@@ -79,11 +79,11 @@ foreach ([1, 2, 3, '4', 5, PHP_INT_MAX >> 12, 7, 8] as $round => $step) {
 }
 show($old, $state);
 foreach (['+', '*', '1', str_repeat('long name', 1), substr('a long name', 2), '?'] as $character) {
-    attempt(fn () => kindOf("$character"));
+    attempt(fn() => kindOf("$character"));
 }
 foreach ([1, 2, 4, 9, 12] as $month) {
     show(daysOf($month), daysOf((int) "$month"));
 }
-attempt(fn () => call_user_func('kindOf', 1), fn () => call_user_func('daysOf', '2'));
+attempt(fn() => call_user_func('kindOf', 1), fn() => call_user_func('daysOf', '2'));
 unset($state);
-attempt(fn () => @peeked(), fn () => nextGlobal(1));
+attempt(fn() => @peeked(), fn() => nextGlobal(1));
