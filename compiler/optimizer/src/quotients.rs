@@ -34,12 +34,12 @@ pub fn cast_directly(function: &mut Function) {
     }
 }
 
-/// By neither 0 nor -1, on which an attempt gives up.
+/// Not by 0, on which an attempt gives up.
 fn divides_integers(function: &Function, instruction: &Instruction) -> bool {
     let is_integer = |&it: &Value| function.ty(it).is(Type::INT) && function.is_unboxed(it);
     let has_plain_divisor = match instruction.op {
         Op::TryBinary(B::Divide) => true,
-        Op::Binary(B::Divide) => !function.ty(instruction.operands[1]).may_be(Type::integers(-1..=0)),
+        Op::Binary(B::Divide) => !function.ty(instruction.operands[1]).may_be(Type::integers(0..=0)),
         _ => false,
     };
     has_plain_divisor && instruction.operands.iter().all(is_integer)

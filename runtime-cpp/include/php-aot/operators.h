@@ -225,16 +225,19 @@ FAST_PATH Value to_int(Value value) {
 // A float holds such a number, and does not round a quotient of it to a whole one.
 FAST_PATH bool is_exact_as_float(zend_long number) { return zend_ulong(number) + (1ul << 52) < 1ul << 53; }
 
-// The quotient of two integers, cast either way. The divisor is neither 0 nor -1.
+// The quotient of two integers, cast either way. The divisor is not 0.
+[[gnu::const]] zend_long whole_quotient_slowly(zend_long left, zend_long right);
+[[gnu::const]] double float_quotient_slowly(zend_long left, zend_long right);
+
 FAST_PATH Value whole_quotient(Value left, Value right) {
-    if (EXPECTED(is_exact_as_float(left.lval)) || left.lval % right.lval == 0) return integer(left.lval / right.lval);
-    return integer(zend_long(double(left.lval) / right.lval));
+    if (UNEXPECTED(!is_exact_as_float(left.lval))) return integer(whole_quotient_slowly(left.lval, right.lval));
+    return integer(left.lval / right.lval);
 }
 
 FAST_PATH Value float_quotient(Value left, Value right) {
+    if (UNEXPECTED(!is_exact_as_float(left.lval))) return real(float_quotient_slowly(left.lval, right.lval));
     // The sum turns a negative zero into the positive one that an integer gives.
-    if (EXPECTED(is_exact_as_float(left.lval)) || left.lval % right.lval) return real(double(left.lval) / right.lval + 0.0);
-    return real(left.lval / right.lval);
+    return real(double(left.lval) / right.lval + 0.0);
 }
 
 FAST_PATH Value to_float(Value value) {

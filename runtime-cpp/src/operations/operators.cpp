@@ -97,6 +97,9 @@ Value to_int_slowly(Value value) {
     return number.type == IS_LONG ? number : unless_thrown(integer(zval_get_long(zval_at(value))));
 }
 
+zend_long whole_quotient_slowly(zend_long left, zend_long right) { return to_int(divide(integer(left), integer(right))).lval; }
+double float_quotient_slowly(zend_long left, zend_long right) { return as_double(divide(integer(left), integer(right))); }
+
 Value to_float_slowly(Value value) { return unless_thrown(real(zval_get_double(zval_at(value)))); }
 
 Value to_string(Value value) {
