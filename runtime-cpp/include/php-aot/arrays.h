@@ -61,6 +61,17 @@ FAST_PATH Slot* first_field(Value container, Value key) {
     return &slot_at(&HT_HASH_TO_BUCKET(array, index)->val);
 }
 
+// Null if the array lacks the key. What it points to may be undefined.
+FAST_PATH Slot* numbered_slot(const zend_array* array, zend_ulong key) {
+    if (HT_IS_PACKED(array)) return LIKELY(key < array->nNumUsed) ? &slot_at(array->arPacked + key) : nullptr;
+    for (uint32_t index = HT_HASH(array, uint32_t(key) | array->nTableMask); index != HT_INVALID_IDX;) {
+        Bucket* bucket = HT_HASH_TO_BUCKET(array, index);
+        if (LIKELY(bucket->h == key) && EXPECTED(!bucket->key)) return &slot_at(&bucket->val);
+        index = Z_NEXT(bucket->val);
+    }
+    return nullptr;
+}
+
 // Undefined unless the place holds an array that nothing shares.
 FAST_PATH Value own_array(Value place) {
     if (UNEXPECTED(place.type != IS_INDIRECT)) return undefined;

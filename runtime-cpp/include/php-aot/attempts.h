@@ -190,7 +190,13 @@ FAST_PATH Value element_or(uint32_t if_missing, Value container, Value key, uint
 FAST_PATH Value read_element(Value container, Value key, uint32_t expected) {
     return element_or(IS_UNDEF, container, key, expected);
 }
+
+// What is asked whether it has an integer key is often a set or a cache, and often lacks it.
 FAST_PATH Value peek_element(Value container, Value key, uint32_t expected) {
+    if (is_surely(key, IS_LONG) && is_surely(container, IS_ARRAY)) {
+        Slot* element = numbered_slot(container.array, key.lval);
+        return element && *element ? read(*element, expected) : check(null, expected);
+    }
     return element_or(IS_NULL, container, key, expected);
 }
 

@@ -108,9 +108,8 @@ private:
     }
 
     [[gnu::always_inline]] Slot* find_number(const zend_array* array) const {
-        if (!HT_IS_PACKED(array)) return search(array, number, [&](const Bucket& it) { return it.h == number && !it.key; });
-        return number < array->nNumUsed && !Z_ISUNDEF(array->arPacked[number]) ? &slot_at(array->arPacked + number)
-                                                                               : nullptr;
+        Slot* element = numbered_slot(array, number);
+        return element && *element ? element : nullptr;
     }
 };
 
