@@ -98,8 +98,20 @@ pub fn base_cases(
         }
     }
     run(&mut shortcut, &[DEAD_CODE]);
-    footprints::of(&shortcut, others)?;
+    footprints::of(&shortcut, others).filter(|_| !makes_in_vain(&shortcut))?;
     (can_return(&shortcut) && shortcut.instructions().nth(LONGEST_BASE_CASES).is_none()).then_some(shortcut)
+}
+
+/// Whether it may make something before it finds that the call is no base case.
+fn makes_in_vain(base_cases: &Function) -> bool {
+    let mut may_be_other = base_cases.blocks.parallel(false);
+    Cfg::of(base_cases).order.into_iter().rev().any(|block| {
+        let BlockData { instructions, terminator, .. } = &base_cases.blocks[block];
+        may_be_other[block] = matches!(terminator, Terminator::GiveUp)
+            || terminator.successors().iter().any(|&next| may_be_other[next]);
+        may_be_other[block]
+            && instructions.iter().any(|it| builds_array(it) || it.calls(&[attempt::INSTANTIATE]))
+    })
 }
 
 fn can_return(shortcut: &Function) -> bool {
