@@ -8,6 +8,7 @@
 #include "builtins/entries.h"
 #include "invocation.h"
 #include "keys.h"
+#include "magic.h"
 #include "objects.h"
 
 namespace php {
@@ -122,6 +123,7 @@ Callee with_own_object(Callee callee) {
     auto unknown = [] { return nullptr; };
     zend_function* method = methods.get(actual, name.string, unknown);
     if (UNEXPECTED(!method)) {
+        if (Callee magic = magic_method(object.object, name.string, flags)) return magic;
         Callee found = find_method_on_vm(object, name, flags);
         bool is_same_object =
             found && found.target == (is_static(found.function) ? static_cast<void*>(actual) : object.object);
@@ -181,8 +183,8 @@ Callee find_static_method_slowly(Frame* frame, Class owner, Value name, Site* si
         if (held->accepted) return cached_callee(held, forwards ? called_class(frame) : owner, 0);
         if (runs_on_instance_of(frame, owner)) return cached_callee(held, Z_OBJ(frame->This), borrows_this);
     }
-    Callee found = find_static_method_on_vm(owner, name);
-    if (!found) return found;
+    Callee found = name.type == IS_INTERNED_STRING_EX ? magic_static_method(owner, name.string) : Callee{};
+    if (!found && !(found = find_static_method_on_vm(owner, name))) return found;
     if (site && can_cache(found.function) && !(found.function->common.scope->ce_flags & ZEND_ACC_TRAIT)) {
         remember(site, site_for(owner, found.function, found.entry));
     }
