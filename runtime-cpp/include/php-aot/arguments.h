@@ -6,9 +6,11 @@
 
 namespace php {
 
+[[gnu::pure]] bool takes_reference_slowly(const zend_function* function, uint32_t position);
+
 FAST_PATH bool takes_reference(Callee callee, uint32_t position) {
     return UNEXPECTED(position < MAX_ARG_FLAG_NUM ? QUICK_ARG_SHOULD_BE_SENT_BY_REF(callee.function, position + 1)
-                                                  : ARG_SHOULD_BE_SENT_BY_REF(callee.function, position + 1));
+                                                  : takes_reference_slowly(callee.function, position));
 }
 
 SLOW_PATH bool allow_value_slowly(zend_function* function, uint32_t position);

@@ -20,6 +20,9 @@ inline bool has_hooks(const zend_property_info* info) { return info->hooks; }
 
 inline bool is_lazy(zend_object* object) { return zend_object_is_lazy(object); }
 
+// Those are for copies of its array.
+inline bool iterator_has_copies(uint32_t number) { return EG(ht_iterators)[number].next_copy != number; }
+
 // Whether the running code is let set a property that it can see.
 inline bool has_set_access(const zend_property_info* info) {
     return !(info->flags & ZEND_ACC_PPP_SET_MASK) || zend_asymmetric_property_has_set_access(info);
@@ -41,6 +44,7 @@ constexpr uint32_t is_lazy_property = 0;
 inline void note_function(zend_generator*) {}
 inline bool has_hooks(const zend_property_info*) { return false; }
 inline bool is_lazy(zend_object*) { return false; }
+inline bool iterator_has_copies(uint32_t) { return false; }
 inline bool has_set_access(const zend_property_info*) { return true; }
 inline void tell_zend_of_stack(char*, char*) {}
 

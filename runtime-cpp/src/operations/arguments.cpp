@@ -61,16 +61,20 @@ bool make_room(OpenCall& call, uint32_t position) {
 }
 
 // The VM's stack has as much room for the parameters as a native caller leaves.
-Value call_in_place(Frame* call, Entry entry) {
+Value call_in_place(Frame* call) {
     call->call = nullptr;
     call->prev_execute_data = EG(current_execute_data);
-    Value result = entry(call);
+    Value result = entry_of(call->func)(call);
     if (ZEND_CALL_INFO(call) & owns_callee) result = release_callee(call, result);
     zend_vm_stack_free_call_frame(call);
     return result;
 }
 
 }  // namespace
+
+bool takes_reference_slowly(const zend_function* function, uint32_t position) {
+    return ARG_SHOULD_BE_SENT_BY_REF(function, position + 1);
+}
 
 bool allow_value_slowly(zend_function* function, uint32_t position) {
     if (!ARG_MUST_BE_SENT_BY_REF(function, position + 1)) return true;
@@ -149,9 +153,8 @@ Value finish_call(OpenCall call, bool keeps_reference) {
         discard(call);
         return thrown;
     }
-    Entry entry = entry_of(call.frame->func);
     if (takes_native_calls(call.frame->func) && !(ZEND_CALL_INFO(call.frame) & ZEND_CALL_ALLOCATED))
-        return call_in_place(call.frame, entry);
+        return call_in_place(call.frame);
     Value result = call_on_vm_stack(call.frame);
     return keeps_reference ? result : unwrapped(result);
 }

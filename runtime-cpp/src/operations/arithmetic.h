@@ -16,4 +16,12 @@ inline Value updated_quietly(Operator op, Value old, Value operand) {
     return is_number(old) ? calculate_quietly(goes_up ? Operator::add : Operator::subtract, old, operand) : undefined;
 }
 
+// Updates what is stored, if that cannot warn and the result has one of the `accepted` tags. Undefined otherwise.
+inline Value update_quietly(Operator op, Slot& stored, Value operand, uint32_t accepted) {
+    Value old = stored, result = updated_quietly(op, old, operand);
+    if (!is_type(result, accepted)) return undefined;
+    stored = result;
+    return gives_old_value(op) ? old : (release(old), result);
+}
+
 }  // namespace php

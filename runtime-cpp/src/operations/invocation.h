@@ -23,7 +23,8 @@ inline zend_function* builtin_named(const char* name) {
 Value call_builtin(zend_function* function, std::initializer_list<Value> arguments);
 
 inline bool takes_native_calls(zend_function* function) {
-    return entry_of(function) != call_internal && entry_of(function) != call_on_vm;
+    Entry entry = entry_of(function);
+    return entry != call_internal && entry != call_on_vm;
 }
 
 // Whether native code can call it with this many arguments, and the object is of a plain class.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "../engine/step.h"
+#include "../engine/versions.h"
 #include "iterators.h"
 
 namespace php {
@@ -88,11 +89,7 @@ Value next_reference_in_list(Iteration iteration) {
     Value list = referent(subject_of(iteration));
     if (tag(list) != IS_ARRAY || !HT_IS_PACKED(list.array)) return undefined;
     HashTableIterator& cursor = EG(ht_iterators)[iteration.position];
-    if (cursor.ht != list.array || GC_REFCOUNT(list.array) > 1) return undefined;
-#if PHP_VERSION_ID >= 80300
-    // It has copies, for copies of the array.
-    if (cursor.next_copy != iteration.position) return undefined;
-#endif
+    if (cursor.ht != list.array || GC_REFCOUNT(list.array) > 1 || iterator_has_copies(iteration.position)) return undefined;
     if (cursor.pos >= list.array->nNumUsed) return end_of_iteration;
     Slot& element = slot_at(list.array->arPacked + cursor.pos);
     if (!element) return undefined;

@@ -1,6 +1,7 @@
 #include <php-aot/mathematics.h>
 
 #include "digits.h"
+#include "invocation.h"
 
 namespace php {
 
@@ -17,8 +18,8 @@ Value builtin_round_to(Value number, Value places) {
 
 [[gnu::noinline]] static Value call_with_two(const char* name, Value left, Value right) {
 #if PHP_VERSION_ID >= 80400
-    auto* function = static_cast<zend_internal_function*>(zend_hash_str_find_ptr(EG(function_table), name, strlen(name)));
-    auto of_two = reinterpret_cast<zend_frameless_function_2>(function->frameless_function_infos->handler);
+    const zend_internal_function& function = builtin_named(name)->internal_function;
+    auto of_two = reinterpret_cast<zend_frameless_function_2>(function.frameless_function_infos->handler);
     Value result = null;
     of_two(zval_at(result), zval_at(left), zval_at(right));
     return unless_thrown(result);

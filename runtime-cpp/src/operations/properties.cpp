@@ -7,6 +7,7 @@
 #include "../engine/step.h"
 #include "arithmetic.h"
 #include "keys.h"
+#include "magic.h"
 #include "property_types.h"
 
 namespace php {
@@ -131,6 +132,7 @@ Value assign_dynamic(Value object, Value name, Value value) {
     if (tag(object) != IS_OBJECT || tag(name) != IS_STRING) {
         return Step(fetch_opcode(ZEND_FETCH_OBJ_R, mode)).borrow(Step::first, object).borrow(Step::second, name).value();
     }
+    if (auto result = mode == Mode::read ? read_by_magic(object, name) : std::nullopt) return *result;
     Slot made{undefined};
     Slot& found =
         slot_at(object.object->handlers->read_property(object.object, name.string, int(mode), nullptr, zval_at(made)));
@@ -138,12 +140,13 @@ Value assign_dynamic(Value object, Value name, Value value) {
     return unless_thrown(result ? result : null);
 }
 
-[[gnu::noinline]] Value assign_on_vm(Value place, Value name, Value value, bool is_wanted) {
+Value object_at(Value place) { return referent(content(place)); }
+
+[[gnu::noinline]] Value assign_through_handlers(Value place, Value name, Value value, bool is_wanted) {
+    if (auto result = is_wanted ? std::nullopt : assign_by_magic(object_at(place), name, value)) return *result;
     Step step(ZEND_ASSIGN_OBJ);
     return step.place(Step::first, place).borrow(Step::second, name).consume(Step::data, value).result_if(is_wanted).value();
 }
-
-Value object_at(Value place) { return referent(content(place)); }
 
 [[gnu::noinline]] Value assign_with_checks(Value place, Value name, PropertySite site, Value value, bool is_wanted) {
     Value object = object_at(place);
@@ -161,7 +164,7 @@ Value object_at(Value place) { return referent(content(place)); }
     if (property.stored && value.type == IS_LONG && !accepts_at(object.object, property, value) &&
         accepts_at(object.object, property, real(0)))
         value = real(value.lval);
-    if (!property.stored || !accepts_at(object.object, property, value)) return assign_on_vm(place, name, value, is_wanted);
+    if (!property.stored || !accepts_at(object.object, property, value)) return assign_through_handlers(place, name, value, is_wanted);
     if (!*property.stored) property.stored->spare = 0;
     return assign_unchecked(*property.stored, value, is_wanted);
 }
@@ -209,10 +212,7 @@ Value update_property_slowly(Operator op, Value place, Value name, PropertySite 
     }
     if (assignable && is_plain(*stored)) {
         if (Value result = append_to_string(op, *stored, operand, is_wanted)) return result;
-        if (Value old = *stored, result = updated_quietly(op, old, operand); is_type(result, assignable)) {
-            *stored = result;
-            return gives_old_value(op) ? old : (release(old), result);
-        }
+        if (Value result = update_quietly(op, *stored, operand, assignable)) return result;
     }
     Step step(is_step(op) ? step_opcode(ZEND_PRE_INC_OBJ, op, is_wanted) : ZEND_ASSIGN_OBJ_OP, uint8_t(op));
     return step.place(Step::first, place)

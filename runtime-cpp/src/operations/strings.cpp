@@ -44,8 +44,7 @@ Value attempt::builtin_strpos(Value text, Value part) {
         }
         return boolean(false);
     }
-    const char* found = zend_memnstr(whole.data(), ZSTR_VAL(part.string), ZSTR_LEN(part.string), whole.end());
-    return found ? integer(found - whole.data()) : boolean(false);
+    return as_position(offset_of(whole, text_of(part), 0));
 }
 
 Value attempt::builtin_str_starts_with(Value text, Value part) { return boolean(text_of(text).starts_with(text_of(part))); }

@@ -99,6 +99,13 @@ inline size_t size_of_string(size_t length) { return ZEND_MM_ALIGNED_SIZE(_ZSTR_
     return ZSTR_H(string) = hash | 1ul << 63;
 }
 
+inline size_t offset_of(Text whole, Text part, size_t offset) {
+    const char* found = zend_memnstr(whole.data() + offset, part.data(), part.size(), whole.end());
+    return found ? found - whole.data() : Text::npos;
+}
+
+inline Value as_position(size_t offset) { return offset == Text::npos ? boolean(false) : integer(offset); }
+
 // A part of `whole`.
 inline Value part_of(Value whole, Text part) {
     return part.size() == ZSTR_LEN(whole.string) ? copy(whole) : new_string(part);

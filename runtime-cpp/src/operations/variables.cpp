@@ -61,10 +61,7 @@ Value update_place_slowly(Operator op, Value place, Value operand, bool is_wante
             *stored = concat(*stored, operand);
             return if_wanted(is_wanted, *stored);
         }
-        if (Value old = *stored, result = is_reference(old) ? undefined : updated_quietly(op, old, operand); result) {
-            *stored = result;
-            return gives_old_value(op) ? old : (release(old), result);
-        }
+        if (Value result = is_reference(*stored) ? undefined : update_quietly(op, *stored, operand, may_be_mixed)) return result;
     }
     if (is_step(op))
         return Step(step_opcode(ZEND_PRE_INC, op, is_wanted)).place(Step::first, place).result_if(is_wanted).value();

@@ -13,15 +13,9 @@ namespace {
 Value length(Value text) { return builtin_strlen(as_string(text), true); }
 Value part(Value text, Value offset, Value length) { return builtin_substr(text, offset, length ? length : null); }
 
-size_t offset_of(Text whole, Text part, size_t offset) {
-    const char* found = zend_memnstr(whole.data() + offset, part.data(), part.size(), whole.end());
-    return found ? found - whole.data() : Text::npos;
-}
-
-Value as_position(size_t offset) { return offset == Text::npos ? boolean(false) : integer(offset); }
-
 Value position(Value text, Value part, Value offset) {
     zend_ulong start = or_default(offset, 0);
+    if (start == 0) return attempt::builtin_strpos(text, part);
     return start <= ZSTR_LEN(text.string) ? as_position(offset_of(text_of(text), text_of(part), start)) : undefined;
 }
 
