@@ -3,7 +3,7 @@
 use php_aot_ir::{Change, Op, Value, helper};
 use php_aot_semantic::outline::{Body, BodyId};
 use php_aot_semantic::{Builtin, Hint, Type};
-use php_aot_syntax::ast::{Argument, Arguments, Expression, ExpressionKind as E};
+use php_aot_syntax::ast::{Argument, Arguments, Expression, ExpressionKind as E, Parameter};
 
 use crate::Lowerer;
 use crate::assignment::binds_references;
@@ -11,7 +11,9 @@ use crate::operand::Operand;
 use crate::path::{Mode, can_short_circuit, is_call, is_named, is_variable};
 
 /// What is known of a callee at build time.
-pub struct Signature {
+pub struct Signature<'a> {
+    /// Empty unless the very function is known.
+    parameters: &'a [Parameter],
     by_reference: Vec<bool>,
     /// For the arguments after those, if it is known.
     rest_by_reference: Option<bool>,
@@ -19,33 +21,74 @@ pub struct Signature {
     pub target: Option<BodyId>,
 }
 
-impl Signature {
+impl<'a> Signature<'a> {
     pub fn unknown() -> Self {
-        Self { by_reference: Vec::new(), rest_by_reference: None, returns: Type::ANY, target: None }
+        Self {
+            parameters: &[],
+            by_reference: Vec::new(),
+            rest_by_reference: None,
+            returns: Type::ANY,
+            target: None,
+        }
     }
 
     pub fn of_builtin(builtin: &Builtin) -> Self {
-        Self::new(builtin.by_reference.clone(), builtin.variadic, builtin.return_type(), None)
+        Self::new(builtin.by_reference.clone(), builtin.variadic, builtin.return_type())
     }
 
-    pub fn of_body(id: BodyId, body: &Body) -> Self {
+    pub fn of_target(id: BodyId, body: &Body<'a>) -> Self {
+        Self { target: body.function.map(|_| id), ..Self::of_body(body) }
+    }
+
+    pub fn of_body(body: &Body<'a>) -> Self {
         let Some(function) = body.function else { return Self::unknown() };
         let by_reference = function.parameters.iter().map(|it| it.by_reference).collect();
         let is_variadic = function.parameters.last().is_some_and(|it| it.variadic);
-        Self::new(by_reference, is_variadic, Hint::of(function.return_type.as_ref()).possible, Some(id))
+        let returns = Hint::of(function.return_type.as_ref()).possible;
+        Self { parameters: &function.parameters, ..Self::new(by_reference, is_variadic, returns) }
     }
 
     pub fn or_an_override(self) -> Self {
-        Self { rest_by_reference: None, target: None, ..self }
+        Self { parameters: &[], rest_by_reference: None, target: None, ..self }
     }
 
-    fn new(by_reference: Vec<bool>, is_variadic: bool, returns: Type, target: Option<BodyId>) -> Self {
+    fn new(by_reference: Vec<bool>, is_variadic: bool, returns: Type) -> Self {
         let rest_by_reference = Some(is_variadic && by_reference.last() == Some(&true));
-        Self { by_reference, rest_by_reference, returns, target }
+        Self { by_reference, rest_by_reference, returns, ..Self::unknown() }
     }
 
     fn takes_reference(&self, position: usize) -> Option<bool> {
         self.by_reference.get(position).copied().or(self.rest_by_reference)
+    }
+
+    /// What to pass by position in place of the named arguments that follow `count` others. They have to be in order.
+    fn in_place_of(&self, named: &'a [Argument], count: usize) -> Option<Vec<&'a Expression>> {
+        let (mut rest, mut values) = (self.parameters.get(count..).unwrap_or_default().iter(), Vec::new());
+        for argument in named {
+            let name = &argument.name.as_ref()?.text;
+            loop {
+                let parameter = rest.next().filter(|it| !it.by_reference && !it.variadic)?;
+                if parameter.name.text == *name {
+                    break values.push(&argument.value);
+                }
+                // A default before a required parameter is ignored.
+                let is_optional = rest.clone().all(|later| later.default.is_some() || later.variadic);
+                values.push(parameter.default.as_ref().filter(|it| is_optional && is_literal(it))?);
+            }
+        }
+        Some(values)
+    }
+}
+
+/// Whether it means the same wherever it stands.
+fn is_literal(value: &Expression) -> bool {
+    match &value.kind {
+        E::Int(_) | E::Float(_) | E::String(_) => true,
+        E::Array(items) => items.is_empty(),
+        E::Constant(name) => {
+            ["null", "false", "true"].iter().any(|it| name.text.eq_ignore_ascii_case(it.as_bytes()))
+        }
+        _ => false,
     }
 }
 
@@ -71,7 +114,7 @@ impl<'a> Lowerer<'a> {
     pub(crate) fn invoke(
         &mut self,
         callee: Value,
-        signature: &Signature,
+        signature: &Signature<'a>,
         arguments: &'a Arguments,
         line: u32,
         keeps_reference: bool,
@@ -80,12 +123,13 @@ impl<'a> Lowerer<'a> {
             return Operand::Owned(self.ir.call(helper::CALLEE_AS_CLOSURE, &[callee]));
         };
         let positional = arguments.iter().take_while(|it| !it.spread && it.name.is_none()).count();
-        let operands = self.with_arguments(callee, signature, &arguments[..positional]);
+        let mut operands = self.with_arguments(callee, signature, &arguments[..positional]);
         if let Some(target) = signature.target {
             self.expect_certain_body(callee, target);
         }
         let bound = signature.returns | Type::REFERENCE.when(keeps_reference);
-        if positional == arguments.len() {
+        if let Some(values) = signature.in_place_of(&arguments[positional..], positional) {
+            operands.extend(values.into_iter().map(|value| self.owned(value)));
             self.ir.line = line;
             let op = Op::Call { target: signature.target, keeps_reference };
             return Operand::Owned(self.ir.value(op, &operands, bound));

@@ -1,7 +1,7 @@
 //! Finding what a call calls.
 
 use php_aot_ir::{Value, helper};
-use php_aot_semantic::outline::BodyId;
+use php_aot_semantic::outline::{Body, BodyId};
 use php_aot_semantic::{ClassName, GlobalName};
 use php_aot_syntax::ast::{Arguments, ClassReference, Expression, ExpressionKind as E, hook_parts};
 
@@ -72,7 +72,10 @@ impl<'a> Lowerer<'a> {
                     ClassReference::Named(class) => Receiver::of(&self.namespace.class(class)),
                     ClassReference::Dynamic(_) => None,
                 };
-                let signature = self.own_method(receiver, name);
+                let signature = match (receiver, &name.kind) {
+                    (None, E::String(name)) => self.public_method(class, name),
+                    _ => self.own_method(receiver, name),
+                };
                 let callee =
                     self.certain_method(&signature).unwrap_or_else(|| self.static_method(class, name));
                 (callee, signature, arguments, self.at(name.span))
@@ -98,7 +101,7 @@ impl<'a> Lowerer<'a> {
         let outline = self.file.outline;
         let hoisted = outline.hoisted_functions.get(&name.name.to_ascii_lowercase());
         let signature = match (hoisted, name.certain().and_then(|name| self.file.platform.function(name))) {
-            (Some(&id), _) => Signature::of_body(id, &outline.bodies[id]),
+            (Some(&id), _) => Signature::of_target(id, &outline.bodies[id]),
             (None, Some(builtin)) => Signature::of_builtin(builtin),
             (None, None) => Signature::unknown(),
         };
@@ -164,6 +167,19 @@ impl<'a> Lowerer<'a> {
         self.file.outline.likely_method(&self.namespace.class(class), name, self.body)
     }
 
+    /// What is certain of `class::name`. A call of a method that it cannot see may go to a magic one.
+    fn public_method(&self, class: &ClassReference, name: &[u8]) -> Signature<'a> {
+        let is_public = |it: &&Body| !it.modifiers().is_private && !it.modifiers().is_protected;
+        self.declared_method(class, name)
+            .filter(is_public)
+            .map_or_else(Signature::unknown, Signature::of_body)
+    }
+
+    pub(crate) fn declared_method(&self, class: &ClassReference, name: &[u8]) -> Option<&'a Body<'a>> {
+        let ClassReference::Named(class) = class else { return None };
+        self.file.outline.certain_method(&self.namespace.class(class), name, self.body)
+    }
+
     fn static_method(&mut self, class: &'a ClassReference, name: &'a Expression) -> Value {
         if let E::String(name) = &name.kind
             && let Some((property, kind)) = hook_parts(name).filter(|_| hook_parts(&self.body.name).is_some())
@@ -187,7 +203,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What holds for a method of this class and for all that override it. Constructors need not agree.
-    fn own_method(&self, receiver: Option<Receiver>, name: &Expression) -> Signature {
+    fn own_method(&self, receiver: Option<Receiver>, name: &Expression) -> Signature<'a> {
         let outline = self.file.outline;
         let (Some(receiver), Some(class), E::String(name)) =
             (receiver, outline.certain_class(self.body), &name.kind)
@@ -198,7 +214,7 @@ impl<'a> Lowerer<'a> {
         match methods.find(|(_, method)| method.name.eq_ignore_ascii_case(name)) {
             Some((id, method)) if !name.eq_ignore_ascii_case(b"__construct") => {
                 let modifiers = method.modifiers();
-                let declared = Signature::of_body(id, method);
+                let declared = Signature::of_target(id, method);
                 match receiver {
                     _ if class.syntax.modifiers.is_final => declared,
                     Receiver::Own => declared,

@@ -143,6 +143,8 @@ impl<'a> Lowerer<'a> {
             ClassReference::Dynamic(value) => value.span,
         });
         let constructor = self.likely_method(class, b"__construct");
+        let signature =
+            self.declared_method(class, b"__construct").map_or_else(Signature::unknown, Signature::of_body);
         let mold = match class {
             ClassReference::Named(name) => self.file.likely_mold(&self.namespace.class(name), self.body),
             ClassReference::Dynamic(_) => None,
@@ -151,26 +153,27 @@ impl<'a> Lowerer<'a> {
         let class = self.fetch_class(class);
         let instance = self.ir.call(helper::INSTANTIATE, &[class]);
         self.ir.function.molds.extend(mold.map(|mold| (instance, mold)));
-        self.construct(instance, constructor, arguments, line)
+        self.construct(instance, constructor, &signature, arguments, line)
     }
 
     pub(crate) fn new_anonymous(&mut self, class: &'a Class, arguments: &'a Arguments) -> Operand {
         let site = self.site(class.span);
         let class = self.ir.call(helper::ANONYMOUS_CLASS, &[site]);
         let instance = self.ir.call(helper::INSTANTIATE, &[class]);
-        self.construct(instance, None, arguments, self.ir.line)
+        self.construct(instance, None, &Signature::unknown(), arguments, self.ir.line)
     }
 
     fn construct(
         &mut self,
         instance: Value,
         likely: Option<BodyId>,
+        signature: &Signature<'a>,
         arguments: &'a Arguments,
         line: u32,
     ) -> Operand {
         let constructor = self.ir.call(helper::FIND_CONSTRUCTOR, &[instance]);
         self.expect_bodies(constructor, likely);
-        let result = self.invoke(constructor, &Signature::unknown(), arguments, line, false);
+        let result = self.invoke(constructor, signature, arguments, line, false);
         self.release(result);
         Operand::Owned(self.ir.call(helper::CONSTRUCTED, &[instance]))
     }

@@ -11,7 +11,7 @@ use php_aot_syntax::ast::{
 use php_aot_syntax::walk::{Visitor, walk_expression, walk_function, walk_statement, walk_statements};
 
 use crate::evaluate::is_constant_expression;
-use crate::{DocComment, Namespace, is_superglobal};
+use crate::{ClassName, DocComment, Namespace, is_superglobal};
 
 /// An index into [`Outline::bodies`]. The file's own body is the first.
 pub type BodyId = usize;
@@ -114,6 +114,8 @@ pub struct Class<'a> {
     pub methods: Vec<BodyId>,
     /// Whether it has a name, and Zend declares it only when its statement runs.
     pub is_conditional: bool,
+    /// Whether no code of the file comes before it, so that its name cannot mean another class there.
+    pub comes_first: bool,
 }
 
 /// A part of a body that Zend has to see.
@@ -163,6 +165,20 @@ impl<'a> Outline<'a> {
     pub fn certain_class(&self, body: &Body) -> Option<&Class<'a>> {
         let class = &self.classes[body.class?];
         (body.kind == BodyKind::Method && class.syntax.kind != ClassKind::Trait).then_some(class)
+    }
+
+    /// The method of this name that the class declares itself, if `body` is sure to mean that class.
+    pub fn certain_method(&self, class: &ClassName, name: &[u8], body: &Body) -> Option<&Body<'a>> {
+        let class = match class {
+            ClassName::Own => self.certain_class(body),
+            ClassName::Named(_) => self.lineage(class, body).next().filter(|class| class.comes_first),
+            _ => None,
+        };
+        class?
+            .methods
+            .iter()
+            .map(|&id| &self.bodies[id])
+            .find(|method| method.name.eq_ignore_ascii_case(name))
     }
 
     /// How people refer to the body.
@@ -232,6 +248,7 @@ impl<'a> Survey<'a> {
                 }
                 StatementKind::Class(class) => {
                     let class = self.add_class(class);
+                    self.outline.classes[class].comes_first = !self.outline.is_script;
                     self.declare(Declaration::Class { class, is_top_level: true });
                 }
                 StatementKind::Use(_) | StatementKind::Declare { .. } | StatementKind::Constants(_) => {
@@ -255,6 +272,7 @@ impl<'a> Survey<'a> {
             namespace: self.namespace.clone(),
             methods: vec![],
             is_conditional: false,
+            comes_first: false,
         });
         self.add_site(syntax.span, None);
         for method in syntax.methods.iter().filter(|method| method.body != ast::Body::Abstract) {
