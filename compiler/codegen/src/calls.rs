@@ -18,35 +18,34 @@ impl Emitter<'_> {
         if keeps_reference {
             callee = format!("for_reference({callee})");
         }
-        for (position, &argument) in arguments.iter().enumerate() {
-            let argument = self.boxed(argument);
-            self.statement(format!("call.slots[{position}] = {argument};"));
-        }
+        let passed: Vec<_> = arguments.iter().map(|&argument| self.boxed(argument)).collect();
+        let stores = passed.iter().enumerate().map(|(position, it)| format!("call.slots[{position}] = {it}"));
         self.call_slots = self.call_slots.max(Some(arguments.len()));
         let direct =
             target.filter(|&body| self.file.functions[body].as_ref().is_some_and(|it| it.takes_calls));
         let entry = direct.map(|body| format!(", {}", function_name(self.file, body))).unwrap_or_default();
         let is_fast = self.function.tier == Tier::Optimistic;
         let invoke = if is_fast { "invoke_inline" } else { "invoke" };
-        let parts = format!("&call.frame, {callee}, {}", arguments.len());
-        let mut call = format!("{invoke}({parts}{entry})");
-        if is_fast && let Some(leaves) = self.call_of_leaves(operands[0], arguments) {
-            self.statement(format!("boxed = {leaves};"));
-            call = format!("boxed ? skip_call({parts}, boxed) : {call}");
-        }
-        if is_fast && let Some(inline) = self.inline_builtin(operands[0], arguments) {
-            self.statement(format!("boxed = {inline};"));
-            call = format!("boxed ? skip_builtin(&call.frame, {}, boxed) : {call}", arguments.len());
-        }
-        self.set_or_unwind(result, &call);
+        let call = format!("{invoke}(&call.frame, {callee}, {}{entry})", arguments.len());
+        let rest: String = passed.iter().map(|it| format!(", {it}")).collect();
+        let (trial, skip) = if is_fast && let Some(inline) = self.inline_builtin(operands[0], &passed) {
+            (inline, format!("skip_builtin(boxed{rest})"))
+        } else if is_fast && let Some(leaves) = self.call_of_leaves(operands[0], arguments) {
+            (leaves, format!("skip_call(&call.frame, {callee}, boxed{rest})"))
+        } else {
+            stores.for_each(|store| self.statement(store + ";"));
+            return self.set_or_unwind(result, &call);
+        };
+        self.statement(format!("boxed = {trial};"));
+        let call = stores.chain([call]).collect::<Vec<_>>().join(", ");
+        self.set_or_unwind(result, &format!("boxed ? {skip} : ({call})"));
     }
 
     /// What to try before the real call of a function that uses a list as a stack.
-    fn inline_builtin(&mut self, callee: Value, arguments: &[Value]) -> Option<String> {
+    fn inline_builtin(&self, callee: Value, arguments: &[String]) -> Option<String> {
         let name = self.function.prospects.get(&callee)?.builtin.as_deref()?;
         let (name, _) =
             STACK_FUNCTIONS.iter().find(|it| (it.0.as_bytes(), it.1) == (name, arguments.len()))?;
-        let arguments: Vec<_> = arguments.iter().map(|&it| self.boxed(it)).collect();
         Some(format!(
             "is_builtin({}) ? inline_{name}({}) : undefined",
             self.name(callee),

@@ -31,16 +31,16 @@ FAST_PATH void reassign(Slot& variable, Value value) {
 }
 
 // In place of `invoke`, when a shortcut has found the result.
-FAST_PATH Value skip_call(Frame* call, Callee callee, uint32_t count, Value result) {
+template <class... Values>
+[[gnu::always_inline]] inline Value skip_call(Frame* call, Callee callee, Value result, Values... arguments) {
     if ((callee.flags & result_is_unwanted) && is_counted(result)) result = destroy_result(result);
     bool has_thrown = false;
-#pragma GCC unroll 8
-    for (uint32_t index = 0; index < count; ++index) has_thrown |= !drop_inline(slot(call, index));
+    ((has_thrown |= !drop_inline(arguments)), ...);
     if (UNEXPECTED(has_thrown)) result = unless_thrown(result);
     if (!(callee.flags & owns_callee)) return result;
     bool is_shared = (callee.flags & shares_this) == shares_this;
     if (is_shared) return EXPECTED(release(callee)) ? result : unless_thrown(result);
-    prepare(call, callee, count);
+    prepare(call, callee, 0);
     return release_callee(call, result);
 }
 

@@ -38,10 +38,10 @@ FAST_PATH Value inline_end(Value reference) {
 }
 
 // In place of `invoke`, when the result has been found inline.
-FAST_PATH Value skip_builtin(Frame* call, uint32_t count, Value result) {
+template <class... Values>
+[[gnu::always_inline]] inline Value skip_builtin(Value result, Values... arguments) {
     bool has_thrown = false;
-#pragma GCC unroll 2
-    for (uint32_t index = 0; index < count; ++index) has_thrown |= !release(slot(call, index));
+    ((has_thrown |= !release(arguments)), ...);
     return UNEXPECTED(has_thrown) ? unless_thrown(result) : result;
 }
 
