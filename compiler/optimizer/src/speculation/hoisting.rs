@@ -15,7 +15,7 @@ use php_aot_ir::{
 use php_aot_semantic::Type;
 
 use super::accesses::writes;
-use super::loops::{copy_head, enter_through, innermost_body};
+use super::loops::{Sources, copy_head, enter_through, innermost_body};
 use super::reuse::{Known, is_settled, reads_heap};
 
 pub fn hoist_invariants(function: &mut Function) {
@@ -145,8 +145,8 @@ fn remove_unused_places(function: &mut Function, body: &BTreeSet<Block>) {
 
 struct Hoister<'a> {
     function: Function,
-    /// The instructions in the loop, by their results.
-    sources: HashMap<Value, &'a Instruction>,
+    /// Those in the loop.
+    sources: Sources<'a>,
     /// For the loop's parameters and versions: the version before the loop, if the variable is not assigned in it.
     on_entry: HashMap<Value, Option<Value>>,
     /// The addresses of the variables whose arrays it writes into. Reading those needs no second view.

@@ -12,7 +12,7 @@ use php_aot_semantic::{Constant, Type};
 use php_aot_syntax::ast::BinaryOperator as B;
 
 use super::builtins;
-use super::loops::{copy_head, enter_through, innermost_body};
+use super::loops::{Sources, copy_head, enter_through, innermost_body, original};
 
 /// In instructions that do work. A longer round would gain less than starting a lap costs a loop of few rounds.
 const LONGEST_ROUND: usize = 10;
@@ -96,34 +96,23 @@ fn is_quick(function: &Function, instruction: &Instruction) -> bool {
 
 struct Round<'a> {
     function: &'a Function,
-    /// The instructions in the loop, by their results.
-    sources: HashMap<Value, &'a Instruction>,
+    /// Those in the loop.
+    sources: Sources<'a>,
     /// What each parameter of the head becomes.
     next: HashMap<Value, Value>,
 }
 
 impl Round<'_> {
-    /// What it is only another name for.
-    fn original(&self, value: Value) -> Value {
-        match self.sources.get(&value).map(|it| (it.op, &it.operands)) {
-            Some((Op::Define(_, Change::Compared(_) | Change::Narrow(_)), operands)) => {
-                self.original(operands[0])
-            }
-            Some((Op::Define(_, Change::Assign), operands)) => self.original(operands[1]),
-            _ => value,
-        }
-    }
-
     fn is_machine_integer(&self, value: Value) -> bool {
         self.function.ty(value).is(Type::INT) && self.function.is_unboxed(value)
     }
 
     fn counts_up(&self, counter: Value) -> bool {
-        let step = self.next.get(&counter).and_then(|&next| self.sources.get(&self.original(next)));
+        let step = self.next.get(&counter).and_then(|&next| self.sources.get(&original(&self.sources, next)));
         self.is_machine_integer(counter)
             && step.is_some_and(|step| {
                 matches!(step.op, Op::Binary(B::Add) | Op::TryBinary(B::Add))
-                    && self.original(step.operands[0]) == counter
+                    && original(&self.sources, step.operands[0]) == counter
                     && matches!(self.function.constant(step.operands[1]), Some(Constant::Int(1)))
             })
     }
@@ -131,6 +120,6 @@ impl Round<'_> {
     /// The head has only its parameters and the test, so any other value is from before the loop.
     fn keeps(&self, bound: Value) -> bool {
         self.is_machine_integer(bound)
-            && self.next.get(&bound).is_none_or(|&next| self.original(next) == bound)
+            && self.next.get(&bound).is_none_or(|&next| original(&self.sources, next) == bound)
     }
 }

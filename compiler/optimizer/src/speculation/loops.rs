@@ -1,8 +1,22 @@
-//! Finds innermost loops, and puts blocks before them.
+//! What the passes over innermost loops share: finding them, and putting blocks before them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use php_aot_ir::{Block, Cfg, Checkpoint, Function, Instruction, Op, Value};
+use php_aot_ir::{Block, Cfg, Change, Checkpoint, Function, Instruction, Op, Value};
+
+/// Instructions, by their results.
+pub type Sources<'a> = HashMap<Value, &'a Instruction>;
+
+/// What the value is only another name for.
+pub fn original(sources: &Sources, value: Value) -> Value {
+    match sources.get(&value).map(|it| (it.op, &it.operands)) {
+        Some((Op::Define(_, Change::Compared(_) | Change::Narrow(_)), operands)) => {
+            original(sources, operands[0])
+        }
+        Some((Op::Define(_, Change::Assign), operands)) => original(sources, operands[1]),
+        _ => value,
+    }
+}
 
 /// The blocks of the loop, with its head. `None` if there is another loop in it.
 pub fn innermost_body(cfg: &Cfg, head: Block) -> Option<BTreeSet<Block>> {

@@ -16,6 +16,7 @@ mod making;
 mod numbers;
 mod optimistic;
 mod peeling;
+mod refills;
 mod reuse;
 mod rewriter;
 mod shortcut;

@@ -4,7 +4,7 @@ use php_aot_ir::{Cfg, Function, Instruction, Op, Prospect, Tier, attempt, helper
 use php_aot_syntax::ast::BinaryOperator as B;
 
 use super::guesses::BodyGuesses;
-use super::{REUSE_RESULTS, checkpoints, footprints, hoisting, laps, peeling, rewriter};
+use super::{REUSE_RESULTS, checkpoints, footprints, hoisting, laps, peeling, refills, rewriter};
 use crate::{BORROW, DEAD_CODE, FOLD, Pass, SIMPLIFY, run};
 
 /// See [`php_aot_ir::Observations::heat`].
@@ -41,6 +41,7 @@ pub fn version(general: &Function, guesses: BodyGuesses, shortcuts: &[Option<Fun
     run(&mut fast, &[Pass { name: "prune-checkpoints", run: checkpoints::prune }]);
     run(&mut fast, &[Pass { name: "hoist-invariants", run: hoisting::hoist_invariants }, DEAD_CODE]);
     run(&mut fast, &[Pass { name: "run-in-laps", run: laps::run_in_laps }]);
+    run(&mut fast, &[Pass { name: "refill-elements", run: refills::refill_elements }]);
     Some(fast)
 }
 
