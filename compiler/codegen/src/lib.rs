@@ -28,7 +28,7 @@ use php_aot_semantic::Outline;
 
 pub use debugging::with_exact_lines;
 pub use skeleton::skeleton;
-pub use unit::{cpp, definition, symbol};
+pub use unit::{Heat, cpp, definition, symbol};
 
 /// The size of the runtime's table of lines.
 pub const MAX_LINES: u32 = 1 << 22;
@@ -44,4 +44,5 @@ pub struct File<'a> {
     pub functions: &'a [Option<Function>],
     /// The shortcut or the optimistic version of each, if it has one.
     pub fast_versions: &'a [Option<Function>],
+    pub heats: &'a [Heat],
 }

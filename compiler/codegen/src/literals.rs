@@ -30,20 +30,26 @@ impl Literals {
         array_name(self.arrays.insert_full(encoded).0, &[])
     }
 
-    pub fn definitions(&self) -> String {
+    /// Of the variables that hold them. Each line starts with `linkage`.
+    pub fn declarations(&self, linkage: &str) -> String {
+        let strings =
+            self.strings.iter().enumerate().map(|(index, it)| ("zend_string", string_name(index, it)));
+        let arrays = self.arrays.iter().enumerate().map(|(index, it)| ("zend_array", array_name(index, it)));
+        strings.chain(arrays).map(|(ty, name)| format!("{linkage}{ty}* {name};\n")).collect()
+    }
+
+    pub fn tables(&self) -> String {
         table("zend_string", "strings", &self.strings, string_name)
             + &table("zend_array", "arrays", &self.arrays, array_name)
     }
 }
 
 fn table(ty: &str, table: &str, items: &IndexSet<Vec<u8>>, name: fn(usize, &[u8]) -> String) -> String {
-    let (mut variables, mut rows) = (String::new(), String::new());
-    for (index, bytes) in items.iter().enumerate() {
-        let name = name(index, bytes);
-        variables += &format!("static {ty}* {name};\n");
-        rows += &format!("    {{&{name}, {}, {}}},\n", quoted(bytes), bytes.len());
-    }
-    format!("{variables}static const Literal<{ty}> {table}[] = {{\n{rows}    {{}},\n}};\n\n")
+    let row = |(index, bytes): (usize, &Vec<u8>)| {
+        format!("    {{&{}, {}, {}}},\n", name(index, bytes), quoted(bytes), bytes.len())
+    };
+    let rows: String = items.iter().enumerate().map(row).collect();
+    format!("static const Literal<{ty}> {table}[] = {{\n{rows}    {{}},\n}};\n\n")
 }
 
 /// Data compiles far faster than code. `runtime-cpp/src/engine/literals.cpp` reads this form.

@@ -1,6 +1,9 @@
 //! The C++ of one file.
 
+use std::collections::BTreeMap;
+
 use php_aot_semantic::outline::BodyId;
+use serde::{Deserialize, Serialize};
 
 use crate::File;
 use crate::debugging::link_name;
@@ -37,9 +40,27 @@ pub fn definition(file: &File, body: BodyId) -> String {
     emit_body(file, body, &mut literals).map(|it| it.definition).unwrap_or_default()
 }
 
-pub fn cpp(file: &File) -> String {
+/// How much of the C++ compiler's time a function is worth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Heat {
+    #[default]
+    Hot,
+    Warm,
+    Cold,
+}
+
+/// Some of a file's functions.
+#[derive(Default)]
+struct Share {
+    declarations: String,
+    definitions: String,
+}
+
+/// The functions of each heat are compiled apart. Only a hot one has a shortcut, or calls one.
+pub fn cpp(file: &File) -> BTreeMap<Heat, String> {
     let mut literals = Literals::default();
-    let (mut prototypes, mut descriptors, mut definitions) = (String::new(), String::new(), String::new());
+    let (mut prototypes, mut descriptors) = (String::new(), String::new());
+    let mut shares = BTreeMap::<_, Share>::new();
     for (body, function) in file.functions.iter().enumerate() {
         let (Some(function), Some(emitted)) = (function, emit_body(file, body, &mut literals)) else {
             descriptors += "    {},\n";
@@ -50,20 +71,26 @@ pub fn cpp(file: &File) -> String {
             function_name(file, body),
             quoted(link_name(file, body).as_bytes())
         );
-        prototypes += &function::sites_definition(body, function);
-        prototypes.extend(stubs::prototype(file, body, function));
         descriptors += &format!("    {{{}}},\n", emitted.descriptor);
-        definitions += &emitted.definition;
-        prototypes
+        let Share { declarations, definitions } = shares.entry(file.heats[body]).or_default();
+        *declarations += &function::sites_definition(body, function);
+        declarations.extend(stubs::prototype(file, body, function));
+        declarations
             .extend(shortcuts::all_of(file, body).map(|it| shortcuts::signature(file, body, it) + ";\n"));
-        prototypes.extend(shortcuts::for_callbacks(file, body).map(|it| it.definition));
+        declarations.extend(shortcuts::for_callbacks(file, body).map(|it| it.definition));
+        *definitions += &emitted.definition;
     }
     let (key, symbol, line_count) = (file.key, symbol(file), file.lines.line_count());
-    format!(
-        "namespace php::unit_{key:016x} {{\n\n{}{prototypes}\n\
-         static const NativeFunction functions[] = {{\n{descriptors}}};\n\n\
-         extern \"C\" const Unit {symbol} = {{{key:#x}, {line_count}, strings, arrays, functions}};\n\
-         {definitions}\n}}\n",
-        literals.definitions()
-    )
+    let tables = format!(
+        "{}static const NativeFunction functions[] = {{\n{descriptors}}};\n\n\
+         extern \"C\" const Unit {symbol} = {{{key:#x}, {line_count}, strings, arrays, functions}};\n",
+        literals.tables()
+    );
+    let own_linkage = if shares.len() == 1 { "static " } else { "" };
+    let text = |(heat, Share { declarations, definitions })| {
+        let (linkage, tables) = if heat == file.heats[0] { (own_linkage, &*tables) } else { ("extern ", "") };
+        let head = format!("{}\n{prototypes}{declarations}\n{tables}", literals.declarations(linkage));
+        (heat, format!("namespace php::unit_{key:016x} {{\n\n{head}{definitions}\n}}\n"))
+    };
+    shares.into_iter().map(text).collect()
 }

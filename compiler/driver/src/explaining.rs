@@ -4,7 +4,7 @@ use php_aot_diagnostics::Diagnostic;
 pub use php_aot_explain::BoxedNumber;
 use php_aot_semantic::Outline;
 
-use crate::{Aim, Options, Platform, translate};
+use crate::{Aim, Heat, Options, Platform, cold_bodies, translate};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -17,6 +17,13 @@ pub fn function_names(source: &[u8]) -> Vec<String> {
     let Ok(syntax) = php_aot_syntax::parse(source) else { return Vec::new() };
     let outline = Outline::of(&syntax);
     outline.bodies.iter().map(|body| outline.display_name(body)).collect()
+}
+
+/// `body` is a position among the [`function_names`].
+pub fn is_cold(source: &[u8], options: &Options, body: usize) -> bool {
+    options.heat == Heat::Cold
+        || php_aot_syntax::parse(source)
+            .is_ok_and(|it| cold_bodies(&Outline::of(&it), options.cold_functions)[body])
 }
 
 /// `body` is a position among the [`function_names`]. Fails if that stays bytecode.

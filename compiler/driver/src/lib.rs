@@ -4,8 +4,8 @@ pub mod explaining;
 
 use std::collections::BTreeMap;
 
-pub use php_aot_codegen::with_exact_lines;
 use php_aot_codegen::{File, MAX_LINES};
+pub use php_aot_codegen::{Heat, with_exact_lines};
 use php_aot_diagnostics::{Diagnostic, LineIndex};
 use php_aot_ir::Function;
 pub use php_aot_ir::{Observations, Point};
@@ -18,6 +18,10 @@ use rayon::prelude::*;
 pub struct Options<'a> {
     pub emit_ir: bool,
     pub aim: Aim<'a>,
+    /// Of the functions that get no fast version.
+    pub heat: Heat,
+    /// Those that are cold in any case, by the offsets of their `function` keywords, in order.
+    pub cold_functions: &'a [u32],
     /// The source is the code of an `eval`, with `<?php ` before it.
     pub is_evaluated: bool,
     /// Otherwise stubs keep their PHP bodies.
@@ -41,7 +45,7 @@ pub type FileObservations = BTreeMap<usize, Observations>;
 
 pub struct Unit {
     pub symbol: String,
-    pub cpp: String,
+    pub cpp: BTreeMap<Heat, String>,
     pub skeleton: Vec<u8>,
     pub functions: Vec<FunctionReport>,
     pub ir: Option<String>,
@@ -113,10 +117,19 @@ fn translate<T>(
             _ => {}
         }
     }
+    let is_cold = cold_bodies(&outline, options.cold_functions);
+    let candidates =
+        functions.iter().zip(&is_cold).map(|(function, is_cold)| function.as_ref().filter(|_| !is_cold));
     let fast_versions = match options.aim {
-        Aim::Speed(_) => php_aot_optimizer::fast_versions(&evaluator, &functions),
+        Aim::Speed(_) => php_aot_optimizer::fast_versions(&evaluator, candidates),
         _ => vec![None; functions.len()],
     };
+    let heat = |(&is_cold, fast): (_, &Option<_>)| match fast {
+        Some(_) => Heat::Hot,
+        None if is_cold => Heat::Cold,
+        None => options.heat,
+    };
+    let heats: Vec<_> = is_cold.iter().zip(&fast_versions).map(heat).collect();
     let file = File {
         key,
         path,
@@ -125,8 +138,19 @@ fn translate<T>(
         outline: &outline,
         functions: &functions,
         fast_versions: &fast_versions,
+        heats: &heats,
     };
     Ok(finish(&file, reports))
+}
+
+/// The functions at these offsets, and all that they declare.
+fn cold_bodies(outline: &Outline, offsets: &[u32]) -> Vec<bool> {
+    let mut is_cold: Vec<bool> = Vec::new();
+    for body in &outline.bodies {
+        let is_listed = body.function.is_some_and(|it| offsets.binary_search(&it.keyword.start).is_ok());
+        is_cold.push(is_listed || body.parent.is_some_and(|parent| is_cold[parent]));
+    }
+    is_cold
 }
 
 /// What a body declares is part of its text, so it stays bytecode if that body does.

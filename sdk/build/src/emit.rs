@@ -1,9 +1,10 @@
 //! The compiler's work, written out for people to read.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use php_aot_compiler::Options;
+use php_aot_compiler::{Heat, Options};
 use php_aot_support::files;
 use rayon::prelude::*;
 
@@ -42,7 +43,7 @@ pub(crate) fn write(context: &Context, translator: &Translator, units: &[Unit]) 
         let name = unit.script.name.replace("../", "__/");
         kinds.iter().try_for_each(|&kind| {
             let text = match kind {
-                Emit::Cpp => format!("#include <php-aot/runtime.h>\n\n{}", compiled.cpp).into_bytes(),
+                Emit::Cpp => as_one_file(&compiled.cpp).into_bytes(),
                 Emit::Ir => compiled.ir.clone().unwrap_or_default().into_bytes(),
                 Emit::Skeleton => compiled.skeleton.clone(),
             };
@@ -51,4 +52,10 @@ pub(crate) fn write(context: &Context, translator: &Translator, units: &[Unit]) 
     })?;
     kinds.iter().for_each(|&kind| context.reporter.status("Wrote", &folder(kind).display().to_string()));
     Ok(())
+}
+
+fn as_one_file(cpp: &BTreeMap<Heat, String>) -> String {
+    let title = |heat| if cpp.len() > 1 { format!("// {heat:?} functions.\n") } else { String::new() };
+    let shares: String = cpp.iter().map(|(heat, text)| format!("\n{}{text}", title(heat))).collect();
+    format!("#include <php-aot/runtime.h>\n{shares}")
 }

@@ -34,10 +34,10 @@ pub fn explain(request: &Request, wanted: &str, form: Form, reporter: &dyn Repor
             Some(Outcome::Native(_)) => {}
             _ => bail!("`{name}` is in {}, which is not compiled", script.name),
         }
-        if script.is_cold {
-            reporter.warn("this file of a dependency is not optimised, since no use of it has been seen");
-        }
         let (platform, options) = (translator.platform()?, translator.options(script));
+        if explaining::is_cold(&script.text, &options, body) {
+            reporter.warn("this code of a dependency is not optimised, since no use of it has been seen");
+        }
         match explaining::explain(&script.name, &script.text, &platform, &options, body, form) {
             Ok(text) => Ok(text),
             Err(reasons) => bail!("`{name}` stays bytecode: {}", reasons[0].message),

@@ -138,8 +138,12 @@ fn prepare<T: Send>(
             toolchain.php_link_flags()?;
         }
 
-        let mode =
-            Mode { optimize: optimizes, sanitize: request.sanitize, is_library: request.library.is_some() };
+        let mode = Mode {
+            optimize: optimizes,
+            sanitize: request.sanitize,
+            is_library: request.library.is_some(),
+            hurries: false,
+        };
         let tool = Stamp::of(std::env::current_exe()?);
         let context = Context { request, stage, output, mode, toolchain, reporter, timings, tool };
         let done = steps(&context, &runtime, &wishes, &roots, tree)?;
@@ -188,7 +192,7 @@ fn choose_code(
     extensions::warn_of_lacking(&scripts, &settings.extensions, context.reporter);
     toolchain.provide(&settings.extensions)?;
     if context.mode.optimize {
-        heat::cool_unused(&mut scripts, stage.profile());
+        heat::cool_unused(&mut scripts, roots, tree, stage.profile());
     }
     Ok((scripts, settings))
 }

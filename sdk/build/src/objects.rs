@@ -5,12 +5,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use php_aot_compiler::Heat;
 use php_aot_support::Failure;
 use php_aot_toolchain::{Branches, Bucket, Cache, Key, Mode, Rejected};
 use rayon::prelude::*;
 
 use crate::selection::Script;
-use crate::units::{Native, OUR_FAULT, Unit};
+use crate::units::{Code, Native, OUR_FAULT, Unit};
 use crate::{Context, Stage};
 
 /// How much C++ goes into one object. A project's own files change often, and dependencies seldom.
@@ -21,7 +22,11 @@ const DEPENDENCY_GROUP_BYTES: usize = 300_000;
 /// boundary does not move all that follow.
 const FIXED_BOUNDARY_ODDS: u32 = 16;
 
-type Member<'a> = (&'a Script, &'a Native);
+struct Member<'a> {
+    script: &'a Script,
+    native: &'a Native,
+    code: &'a Code,
+}
 
 struct Job<'a> {
     members: Vec<Member<'a>>,
@@ -33,8 +38,10 @@ struct Job<'a> {
 
 impl<'a> Job<'a> {
     fn new(context: &Context, members: Vec<Member<'a>>) -> Result<Self> {
-        let is_cold = members[0].0.is_cold;
-        let mode = Mode { optimize: context.mode.optimize && !is_cold, ..context.mode };
+        let heat = members[0].code.heat;
+        let is_cold = heat == Heat::Cold;
+        let mode =
+            Mode { optimize: context.mode.optimize && !is_cold, hurries: heat == Heat::Warm, ..context.mode };
         let mut job = Self {
             members,
             mode,
@@ -48,7 +55,7 @@ impl<'a> Job<'a> {
     }
 
     fn texts(&self) -> Vec<&'a Key> {
-        self.members.iter().map(|(_, native)| &native.cpp).collect()
+        self.members.iter().map(|member| &member.code.text).collect()
     }
 
     fn branches(&self) -> Branches<'_> {
@@ -58,7 +65,7 @@ impl<'a> Job<'a> {
     }
 
     fn name(&self) -> String {
-        let first = &self.members[0].0.name;
+        let first = &self.members[0].script.name;
         if self.members.len() == 1 {
             first.clone()
         } else {
@@ -68,8 +75,12 @@ impl<'a> Job<'a> {
 
     /// In proportion to the time that it takes.
     fn weight(&self) -> usize {
-        let size: usize = self.members.iter().map(|(_, native)| native.cpp_size).sum();
-        if self.mode.optimize { 6 * size } else { size }
+        let size: usize = self.members.iter().map(|member| member.code.size).sum();
+        match self.mode {
+            Mode { optimize: false, .. } => size,
+            Mode { hurries: true, .. } => 4 * size,
+            _ => 6 * size,
+        }
     }
 }
 
@@ -79,8 +90,7 @@ pub(crate) fn compile(context: &Context, units: &[Unit]) -> Result<Vec<PathBuf>>
         group(units).into_iter().map(|members| Job::new(context, members)).collect::<Result<_>>()?;
     let mut prelude_keys = HashMap::new();
     let mut object_of = |job: &Job| {
-        let prelude =
-            &*prelude_keys.entry(job.mode.optimize).or_insert_with(|| toolchain.prelude_key(job.mode));
+        let prelude = &*prelude_keys.entry(job.mode).or_insert_with(|| toolchain.prelude_key(job.mode));
         toolchain
             .cache
             .path(Bucket::Objects, &Key::of((prelude, job.texts(), job.branches())))
@@ -93,7 +103,8 @@ pub(crate) fn compile(context: &Context, units: &[Unit]) -> Result<Vec<PathBuf>>
     }
 
     let program = context.output.file_name().unwrap_or_default().to_string_lossy();
-    let owners: BTreeSet<_> = missing.iter().map(|(job, _)| job.members[0].0.package.as_deref()).collect();
+    let owners: BTreeSet<_> =
+        missing.iter().map(|(job, _)| job.members[0].script.package.as_deref()).collect();
     for owner in owners.iter().flatten().chain(owners.contains(&None).then_some(&&*program)) {
         context.reporter.status("Compiling", owner);
     }
@@ -103,7 +114,7 @@ pub(crate) fn compile(context: &Context, units: &[Unit]) -> Result<Vec<PathBuf>>
     missing.into_iter().par_bridge().try_for_each(|(job, object)| {
         let make = |made: &Path| toolchain.compile(job.mode, &job.texts(), job.branches(), made);
         let compiled = context.timings.objects.time(job.name(), || Cache::ensure(object, make));
-        progress.advance(&job.members[0].0.name);
+        progress.advance(&job.members[0].script.name);
         compiled.map_err(|error| {
             error.downcast().map_or_else(|other| other, |said| blame(&said, &job.members).into())
         })
@@ -113,20 +124,25 @@ pub(crate) fn compile(context: &Context, units: &[Unit]) -> Result<Vec<PathBuf>>
 
 /// A group never spans packages, so that projects with the same dependency share its objects.
 fn group<'a>(units: &'a [Unit]) -> Vec<Vec<Member<'a>>> {
-    let mut members: Vec<_> = units.iter().filter_map(|unit| Some((unit.script, unit.native()?))).collect();
-    members.sort_by_key(|(script, _)| script.is_cold);
+    let natives = units.iter().filter_map(|unit| Some((unit.script, unit.native()?)));
+    let mut members: Vec<_> = natives
+        .flat_map(|(script, native)| native.cpp.iter().map(move |code| Member { script, native, code }))
+        .collect();
+    members.sort_by_key(|member| member.code.heat);
     let mut groups: Vec<Vec<Member>> = Vec::new();
     let mut size = 0;
-    for (script, native) in members {
+    for member in members {
+        let Member { script, code, .. } = member;
         let limit = if script.package.is_some() { DEPENDENCY_GROUP_BYTES } else { OWN_GROUP_BYTES };
-        size += native.cpp_size;
+        size += code.size;
         let may_join = size <= limit && !Key::of(&script.name).is_one_in(FIXED_BOUNDARY_ODDS);
-        let is_alike = |other: &Script| (&other.package, other.is_cold) == (&script.package, script.is_cold);
+        let is_alike =
+            |other: &Member| (&other.script.package, other.code.heat) == (&script.package, code.heat);
         match groups.last_mut() {
-            Some(last) if may_join && is_alike(last[0].0) => last.push((script, native)),
+            Some(last) if may_join && is_alike(&last[0]) => last.push(member),
             _ => {
-                groups.push(vec![(script, native)]);
-                size = native.cpp_size;
+                groups.push(vec![member]);
+                size = code.size;
             }
         }
     }
@@ -135,7 +151,7 @@ fn group<'a>(units: &'a [Unit]) -> Vec<Vec<Member<'a>>> {
 
 /// Thanks to `#line`, the C++ compiler's messages name PHP files and lines.
 fn blame(said: &Rejected, group: &[Member]) -> Failure {
-    let place_in = |message: &str, (script, native): &Member| {
+    let place_in = |message: &str, Member { script, native, .. }: &Member| {
         let (_, after) = message.split_once(&format!("{}:", script.name))?;
         let line: u32 = after.split([':', ',']).next()?.parse().ok()?;
         let around =
@@ -145,8 +161,8 @@ fn blame(said: &Rejected, group: &[Member]) -> Failure {
         Some(format!("`{}` ({}:{line})", innermost.name, script.name))
     };
     let place = said.0.lines().find_map(|message| group.iter().find_map(|member| place_in(message, member)));
-    let place =
-        place.unwrap_or_else(|| group.iter().map(|it| it.0.name.as_str()).collect::<Vec<_>>().join(", "));
+    let place = place
+        .unwrap_or_else(|| group.iter().map(|it| it.script.name.as_str()).collect::<Vec<_>>().join(", "));
     Failure::new(format!("the C++ compiler rejects the code that was generated for {place}\n{said}"))
         .with_hint(OUR_FAULT)
         .with_hint("`--emit cpp` writes that code to a file")

@@ -83,6 +83,10 @@ impl Roots {
         self.project.as_deref().or(self.entry.parent()).unwrap_or(&self.entry)
     }
 
+    pub fn package_of(&self, path: &Path) -> Option<&Dependency> {
+        path.ancestors().find_map(|folder| self.packages.get(folder))
+    }
+
     fn add_project(&mut self, request: &Request, project: &Project, tree: &mut Tree) -> Result<()> {
         let own = &project.manifest.package;
         let sources: Vec<_> = searched_paths(&own.autoload).map(|path| project.root.join(path)).collect();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use php_aot_compiler::Heat;
 use php_aot_support::{Failure, files};
 use rayon::prelude::*;
 
@@ -33,7 +34,9 @@ pub struct Script {
     pub package: Option<String>,
     /// Whether an error in the file fails the build.
     pub is_required: bool,
-    pub is_cold: bool,
+    pub heat: Heat,
+    /// In a file that is not cold itself, by their offsets.
+    pub cold_functions: Vec<u32>,
     /// Otherwise its stubs keep their PHP bodies.
     pub calls_native_code: bool,
     pub survey: Survey,
@@ -48,7 +51,7 @@ pub fn select(request: &Request, roots: &Roots, surveyor: &Surveyor, tree: &mut 
     while !fresh.is_empty() {
         let read = |path: PathBuf| {
             let text = tree.nodes[&path].content.clone();
-            let package = path.ancestors().find_map(|folder| roots.packages.get(folder));
+            let package = roots.package_of(&path);
             Ok(Script {
                 name: files::relative(base, &path).to_string_lossy().into(),
                 package: package.map(|package| package.name.clone()),

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Context as _, Result};
-use php_aot_compiler::{Aim, Options, Platform};
+use php_aot_compiler::{Aim, Heat, Options, Platform};
 use php_aot_diagnostics::{Diagnostic, LineIndex, Span};
 use php_aot_support::{Failure, SourceProblem};
 use php_aot_toolchain::{Bucket, Inspector, Key, ZendProblem};
@@ -46,14 +46,22 @@ pub enum Outcome {
 pub struct Native {
     pub key: u64,
     pub symbol: String,
-    /// This and `skeleton` are in the cache's texts.
-    pub cpp: Key,
-    pub cpp_size: usize,
+    pub cpp: Vec<Code>,
+    /// It is in the cache's texts.
     pub skeleton: Key,
     pub functions: Vec<Function>,
     /// Warnings that only the bodies raise, from before and after the first one that the skeleton raises too.
     pub early_warnings: Vec<ZendProblem>,
     pub late_warnings: Vec<ZendProblem>,
+}
+
+/// Some of a file's C++.
+#[derive(Serialize, Deserialize)]
+pub struct Code {
+    /// It is in the cache's texts.
+    pub text: Key,
+    pub size: usize,
+    pub heat: Heat,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,15 +83,17 @@ impl<'a> Translator<'a> {
         Ok(Self { context, settings, inspector: settings.inspector(&context.toolchain)? })
     }
 
-    pub fn options(&self, script: &Script) -> Options<'a> {
+    pub fn options<'s>(&'s self, script: &'s Script) -> Options<'s> {
         let aim = match self.context.stage {
             Stage::Observing(_) => Aim::Training,
-            _ if script.is_cold || !self.context.mode.optimize => Aim::Size,
+            _ if script.heat == Heat::Cold || !self.context.mode.optimize => Aim::Size,
             stage => Aim::Speed(stage.profile().and_then(|profile| profile.observations(script))),
         };
         Options {
             emit_ir: false,
             aim,
+            heat: script.heat,
+            cold_functions: &script.cold_functions,
             calls_native_code: script.calls_native_code,
             is_evaluated: script.origin == Origin::Generated { is_evaluated: true },
         }
@@ -158,11 +168,14 @@ impl<'a> Translator<'a> {
             bytecode_reason: it.bytecode_reason,
         });
         let cache = &self.context.toolchain.cache;
+        let store = |(heat, cpp): (Heat, String)| {
+            let text = cache.store_text(php_aot_compiler::with_exact_lines(&cpp).as_bytes())?;
+            Ok(Code { text, size: cpp.len(), heat })
+        };
         Ok(Outcome::Native(Native {
             key: php_aot_compiler::key(&script.name, &script.text),
             symbol: unit.symbol,
-            cpp: cache.store_text(php_aot_compiler::with_exact_lines(&unit.cpp).as_bytes())?,
-            cpp_size: unit.cpp.len(),
+            cpp: unit.cpp.into_iter().map(store).collect::<Result<_>>()?,
             skeleton: cache.store_text(&unit.skeleton)?,
             functions: functions.collect(),
             early_warnings,

@@ -43,9 +43,20 @@ const OPTIMIZING_FLAGS: &[&str] = &[
     "--param=sccvn-max-alias-queries-per-access=50",
 ];
 
-#[derive(Clone, Copy, Debug, Default, Hash)]
+/// After those. What is left of `-O2` keeps slow paths out of the way.
+const HURRYING_FLAGS: &[&str] = &[
+    "-O1",
+    "-fno-unswitch-loops",
+    "-foptimize-sibling-calls",
+    "-freorder-blocks-algorithm=stc",
+    "-freorder-blocks-and-partition",
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Mode {
     pub optimize: bool,
+    /// It optimises less, in two thirds of the time.
+    pub hurries: bool,
     /// With AddressSanitizer and UBSan.
     pub sanitize: bool,
     pub is_library: bool,
@@ -65,6 +76,7 @@ impl Mode {
         [
             &LANGUAGE_FLAGS[..],
             if self.optimize { OPTIMIZING_FLAGS } else { &["-O0"] },
+            if self.hurries { HURRYING_FLAGS } else { &[] },
             &self.link_wide_flags(),
         ]
         .concat()

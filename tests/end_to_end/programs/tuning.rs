@@ -65,3 +65,37 @@ fn a_program_builds_with_lto_for_this_processor_and_shows_its_timings() {
     );
     assert_eq!(folder.program("program").succeeds().stdout, "2");
 }
+
+#[test]
+fn code_of_a_dependency_is_optimised_as_far_as_it_is_seen_to_be_used() {
+    let library = r"<?php namespace Lib; class Tool {
+        function sum(int $last) { for ($sum = $i = 0; $i <= $last; $i++) $sum += $i * $i; return $sum; }
+        function shout($text) { echo $this->hidden()($text), $this->{strrev('dloc')}(); }
+        function hidden() { return fn ($text) => strtoupper($text) . ' ' . $this->sum(3); }
+        function cold() { return array_map(fn ($it) => $this->sum($it) . '!', [2])[0]; }
+        function wired() { echo 'wired'; }
+    }";
+    let folder = Folder::with(&[
+        (
+            "lib/composer.json",
+            r#"{"name": "a/lib", "version": "1.0.0", "autoload": {"psr-4": {"Lib\\": ""}}}"#,
+        ),
+        ("lib/Tool.php", library),
+        (
+            "app/composer.json",
+            r#"{"require": {"a/lib": "*"}, "repositories": [{"type": "path", "url": "../lib"}, {"packagist.org": false}]}"#,
+        ),
+        ("app/services.yaml", "calls: [wired]"),
+        (
+            "app/src/main.php",
+            "<?php require __DIR__ . '/../vendor/autoload.php'; (new Lib\\Tool)->shout('sum');",
+        ),
+    ]);
+    let tool = |arguments| folder.tool(arguments).current_dir(folder.root.join("app")).succeeds();
+    tool("install");
+    tool("build --release --deny-bytecode -o ../program");
+    assert_eq!(folder.program("program").succeeds().stdout, "SUM 145!");
+
+    let is_cold = |arguments| tool(arguments).stderr.contains("not optimised");
+    assert_eq!(["explain sum", "explain wired", "explain cold"].map(is_cold), [false, false, true]);
+}

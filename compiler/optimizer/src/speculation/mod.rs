@@ -36,9 +36,12 @@ const REUSE_RESULTS: Pass = Pass { name: "reuse-results", run: reuse::reuse_resu
 const LONGEST: usize = 1600;
 
 /// For each of a file's bodies: its shortcut, or else its optimistic version, if either is worth having.
-pub fn fast_versions(file: &Evaluator, functions: &[Option<Function>]) -> Vec<Option<Function>> {
+pub fn fast_versions<'a>(
+    file: &Evaluator,
+    functions: impl Iterator<Item = Option<&'a Function>>,
+) -> Vec<Option<Function>> {
     let is_short = |function: &&Function| function.instructions().nth(LONGEST).is_none();
-    let functions: Vec<_> = functions.iter().map(|function| function.as_ref().filter(is_short)).collect();
+    let functions: Vec<_> = functions.map(|function| function.filter(is_short)).collect();
     let guesses = Guesses::of(file, &functions);
     let mut shortcuts = shortcut::of_file(&functions, &guesses);
     for (shortcut, body) in shortcuts.iter_mut().zip(&file.outline.bodies) {

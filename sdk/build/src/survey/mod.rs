@@ -1,6 +1,7 @@
-//! What a file is seen to need: other files, and extensions.
+//! What a file is seen to need: other files, their methods, and extensions.
 
 mod includes;
+mod mentions;
 mod symbols;
 
 use std::collections::BTreeSet;
@@ -10,6 +11,7 @@ use anyhow::Result;
 use php_aot_toolchain::{Bucket, Inspector, Key, Toolchain, ZendProblem};
 use serde::{Deserialize, Serialize};
 
+pub use self::mentions::{Callable, Mentions, Parts};
 use self::symbols::{Call, Symbols};
 use crate::Context;
 
@@ -26,8 +28,8 @@ pub struct Survey {
     pub unguarded_calls: Vec<Call>,
     /// The functions of extensions that the file declares itself.
     pub polyfills: BTreeSet<String>,
-    /// The words outside comments that start with a capital.
-    pub class_words: BTreeSet<String>,
+    /// Only for a build that optimises.
+    pub parts: Parts,
     pub may_have_interface: bool,
 }
 
@@ -40,16 +42,24 @@ pub struct Surveyor<'a> {
 struct WithPack<'a> {
     toolchain: &'a Toolchain<'a>,
     symbols: Symbols<'a>,
+    finds_parts: bool,
     key: Key,
 }
 
 impl<'a> Surveyor<'a> {
     pub(crate) fn new(context: Option<&'a Context>, entry: &'a Path) -> Self {
         let entry_folder = entry.parent().unwrap_or(entry);
-        let with_pack = context.map(|Context { toolchain, tool, .. }| WithPack {
+        let with_pack = context.map(|Context { toolchain, tool, mode, .. }| WithPack {
             toolchain,
             symbols: Symbols::of(&toolchain.pack),
-            key: Key::of((tool, &toolchain.pack.extensions, &toolchain.pack.unavailable, entry_folder)),
+            finds_parts: mode.optimize,
+            key: Key::of((
+                tool,
+                &toolchain.pack.extensions,
+                &toolchain.pack.unavailable,
+                entry_folder,
+                mode.optimize,
+            )),
         });
         Self { entry_folder, with_pack }
     }
@@ -66,8 +76,9 @@ impl<'a> Surveyor<'a> {
         survey
             .includes
             .extend(file.iter().flat_map(|file| includes::includes(path, file, self.entry_folder)));
-        if let Some(WithPack { symbols, .. }) = &self.with_pack {
+        if let Some(WithPack { symbols, finds_parts, .. }) = &self.with_pack {
             symbols.find(text, file.as_ref(), &mut survey);
+            survey.parts = file.as_ref().filter(|_| *finds_parts).map(Parts::of).unwrap_or_default();
         }
         Ok(survey)
     }

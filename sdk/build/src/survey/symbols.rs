@@ -1,4 +1,4 @@
-//! The extensions and classes that a file is seen to use.
+//! The extensions that a file is seen to use.
 
 use std::collections::{HashMap, HashSet};
 
@@ -52,11 +52,9 @@ impl<'a> Symbols<'a> {
     /// Goes by words, since a name counts in a string too, as in `function_exists('mb_strlen')`.
     pub fn find(&self, text: &[u8], file: Option<&File>, survey: &mut Survey) {
         let mut code = php_aot_syntax::without_comments(text);
-        let capitalized =
-            words_of(&code).into_iter().filter(|word| word.first().is_some_and(u8::is_ascii_uppercase));
-        survey.class_words = capitalized.map(|word| String::from_utf8_lossy(word).into()).collect();
         code.make_ascii_lowercase();
-        let words = words_of(&code);
+        let words: HashSet<_> =
+            code.split(|byte| !byte.is_ascii_alphanumeric() && !b"_$".contains(byte)).collect();
         let quoted: HashSet<_> = code.split(|byte| b"'\"".contains(byte)).collect();
         let asks_by_name = ASKING_BY_NAME.iter().any(|word| words.contains(word.as_bytes()));
 
@@ -73,10 +71,6 @@ impl<'a> Symbols<'a> {
             walk_statements(&mut finder, &file.statements);
         }
     }
-}
-
-fn words_of(code: &[u8]) -> HashSet<&[u8]> {
-    code.split(|byte| !byte.is_ascii_alphanumeric() && !b"_$".contains(byte)).collect()
 }
 
 struct CallFinder<'a> {
