@@ -1,4 +1,4 @@
-//! Runs a short counting loop in laps, and looks for a signal or the time limit only between those.
+//! Runs a short counting loop, or one over an array, in laps, and looks for a signal or the time limit only between those.
 //!
 //! That look would be much of each round, and the C++ compiler cannot unroll or sum up a loop that has it.
 
@@ -29,7 +29,16 @@ fn split(function: &mut Function, head: Block) -> Option<()> {
     let body = innermost_body(&cfg, head)?;
     let instructions: Vec<_> = body.iter().flat_map(|&it| &function.blocks[it].instructions).collect();
     let works = instructions.iter().filter(|it| !matches!(it.op, Op::Define(..) | Op::Checkpoint(_)));
-    (works.count() <= LONGEST_ROUND && instructions.iter().all(|it| is_quick(function, it))).then_some(())?;
+    instructions.iter().all(|it| is_quick(function, it)).then_some(())?;
+    let fetches = function.blocks[head].instructions.iter().find(|it| it.calls(&[attempt::NEXT_VALUE]));
+    if fetches.is_some_and(|fetch| instructions.iter().all(|it| it.result != Some(fetch.operands[0]))) {
+        // One lap goes through the whole array, as `array_sum` would.
+        for &block in &body {
+            function.blocks[block].instructions.retain(|it| !it.calls(&[attempt::POLL_INTERRUPT]));
+        }
+        return Some(());
+    }
+    (works.count() <= LONGEST_ROUND).then_some(())?;
 
     let BlockData { parameters, instructions: start, terminator, .. } = function.blocks[head].clone();
     let ([_, test], Terminator::Branch { condition, then, otherwise }) = (start.as_slice(), terminator)
