@@ -204,13 +204,11 @@ Value assign_property_slowly(Value place, Value name, PropertySite site, Value v
 }
 
 Value update_property_slowly(Operator op, Value place, Value name, PropertySite site, Value operand, bool is_wanted) {
-    Slot* stored = dynamic_property(object_at(place), name);
-    uint32_t assignable = may_be_mixed;
-    if (!stored) {
-        Property property = find(object_at(place), name, site);
-        stored = property.stored, assignable = stored ? property.facts->assignable : 0;
-    }
-    if (assignable && is_plain(*stored)) {
+    Value object = object_at(place);
+    auto [stored, facts] = is_plain_record(object, name) ? Property{dynamic_property(object, name), nullptr}
+                                                         : find(object, name, site);
+    uint32_t assignable = facts ? facts->assignable : may_be_mixed;
+    if (stored && assignable && is_plain(*stored)) {
         if (Value result = append_to_string(op, *stored, operand, is_wanted)) return result;
         if (Value result = update_quietly(op, *stored, operand, assignable)) return result;
     }

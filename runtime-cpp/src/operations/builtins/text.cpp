@@ -25,10 +25,12 @@ Value run_length(Value text, Value set, Value offset) {
     zend_ulong start = or_default(offset, 0);
     // Before PHP 8.3, an empty set stands for the null byte.
     if (start > ZSTR_LEN(text.string) || ZSTR_LEN(set.string) == 0) return undefined;
-    bool is_member[256] = {};
-    for (uint8_t byte : text_of(set)) is_member[byte] = true;
+    // Clearing a table for each call would take longer than most runs do. Each call marks it with a number of its own.
+    static uint64_t marks[256], mark;
+    const uint64_t member = ++mark;
+    for (uint8_t byte : text_of(set)) marks[byte] = member;
     Text rest = text_of(text).substr(start);
-    auto ends_run = [&](uint8_t byte) { return is_member[byte] != are_in_set; };
+    auto ends_run = [&](uint8_t byte) { return (marks[byte] == member) != are_in_set; };
     return integer(std::ranges::find_if(rest, ends_run) - rest.begin());
 }
 
