@@ -14,12 +14,18 @@ pub use variables::{BoxedNumber, boxed_numbers};
 
 use crate::notes::Notes;
 
+const BASE_CASES: &str = "Base cases: an optimistic caller tries these before the call, with no frame.";
+
 /// The types, guards and slow paths of each version, and then the C++.
 pub fn explain(file: &File, body: BodyId) -> String {
     let mut text = String::new();
-    for version in versions(file, body) {
+    let base_cases =
+        file.fast_versions[body].iter().filter_map(|it| Some((BASE_CASES, it.base_cases.as_deref()?)));
+    for (introduction, version) in
+        base_cases.chain(versions(file, body).map(|it| (introduction(it.tier), it)))
+    {
         let notes = Notes::of(version);
-        text += &format!("\n{}\n", introduction(version.tier));
+        text += &format!("\n{introduction}\n");
         text += &section("Types", variables::table(version));
         text += &section("Guards", notes.guards());
         text += &section("Slow paths", notes.slow_paths());

@@ -36,6 +36,14 @@ fn a_function_is_shown_with_its_types_guards_slow_paths_and_cpp() {
 }
 
 #[test]
+fn a_recursive_function_is_shown_with_its_base_cases_first() {
+    let program = "<?php function down(int $n) { if ($n < 1) return; echo $n; down($n - 1); } down(3);";
+    let text = Folder::with(&[("main.php", program)]).tool("explain down main.php").succeeds().stdout;
+    let (base_cases, _) = text.split_once("Optimistic version").unwrap();
+    assert!(base_cases.contains("Base cases") && base_cases.contains("$n    int"), "{text}");
+}
+
+#[test]
 fn the_graph_has_the_loop_and_keeps_strings_as_text() {
     let folder = Folder::with(&[("main.php", PROGRAM)]);
     let graph = folder.tool("explain sum main.php --emit dot").succeeds().stdout;
