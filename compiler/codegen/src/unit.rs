@@ -86,9 +86,11 @@ pub fn cpp(file: &File) -> BTreeMap<Heat, String> {
          extern \"C\" const Unit {symbol} = {{{key:#x}, {line_count}, strings, arrays, functions}};\n",
         literals.tables()
     );
+    // The tables name shortcuts too.
+    let hottest = shares.keys().next().copied();
     let own_linkage = if shares.len() == 1 { "static " } else { "" };
     let text = |(heat, Share { declarations, definitions })| {
-        let (linkage, tables) = if heat == file.heats[0] { (own_linkage, &*tables) } else { ("extern ", "") };
+        let (linkage, tables) = if Some(heat) == hottest { (own_linkage, &*tables) } else { ("extern ", "") };
         let head = format!("{}\n{prototypes}{declarations}\n{tables}", literals.declarations(linkage));
         (heat, format!("namespace php::unit_{key:016x} {{\n\n{head}{definitions}\n}}\n"))
     };

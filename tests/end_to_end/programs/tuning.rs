@@ -71,7 +71,7 @@ fn code_of_a_dependency_is_optimised_as_far_as_it_is_seen_to_be_used() {
     let library = r"<?php namespace Lib; class Tool {
         function sum(int $last) { for ($sum = $i = 0; $i <= $last; $i++) $sum += $i * $i; return $sum; }
         function shout($text) { echo $this->hidden()($text), $this->{strrev('dloc')}(); }
-        function hidden() { return fn ($text) => strtoupper($text) . ' ' . $this->sum(3); }
+        function hidden() { return fn ($text) => strtoupper($text) . ' ' . $this->sum(array_map(fn ($it) => $it + 1, [2])[0]); }
         function cold() { return array_map(fn ($it) => $this->sum($it) . '!', [2])[0]; }
         function wired() { echo 'wired'; }
     }";
