@@ -96,10 +96,19 @@ impl<'a> Toolchain<'a> {
     pub(crate) fn runtime_object(&self, source: &Path, mode: Mode) -> Result<PathBuf> {
         let mode = Mode { optimize: true, ..mode };
         // The rest replaces functions of libc, which the linker has to see as they are.
-        let tuning = if source.starts_with("src/operations") { self.tuning.flags(mode) } else { Vec::new() };
-        let object = self.cache.path(Bucket::Runtime, &self.key(source, mode, &tuning)).with_extension("o");
+        let is_operation = source.starts_with("src/operations");
+        let tuning = if is_operation { self.tuning.flags(mode) } else { Vec::new() };
+        let key = Key::of((
+            self.key(source, mode, &tuning),
+            is_operation.then(|| self.sources.key(PRELUDE.as_ref())),
+        ));
+        let object = self.cache.path(Bucket::Runtime, &key).with_extension("o");
         Cache::ensure(&object, |made| {
             let mut command = self.compiler(mode, &tuning, None);
+            if is_operation {
+                // Reading Zend's headers would be a third of its time.
+                command.arg("-include").arg(self.prelude(mode)?);
+            }
             self.compile_runtime(command.arg("-c").arg(self.sources.folder.join(source)).arg("-o").arg(made))
         })?;
         Ok(object)
