@@ -94,7 +94,9 @@ fn translate<T>(
         return Err(vec![Diagnostic::error(format!("the file has {MAX_LINES} lines or more"))]);
     }
     let syntax = php_aot_syntax::parse(source)?;
-    let outline = Outline { is_evaluated: options.is_evaluated, ..Outline::of(&syntax) };
+    let mut outline = Outline { is_evaluated: options.is_evaluated, ..Outline::of(&syntax) };
+    // What code a library's file runs only loads other files.
+    outline.is_script &= options.heat == Heat::Hot;
     let evaluator = Evaluator::new(&outline, platform, source, &lines);
     let lowered = lower_all(&evaluator, options);
     if let Err(refusal) = &lowered[0] {

@@ -11,6 +11,8 @@ use crate::{BORROW, DEAD_CODE, FOLD, Pass, SIMPLIFY, run};
 const HOT: u32 = 5;
 /// How much other code one computation in a loop pays for.
 const INSTRUCTIONS_PER_COMPUTATION: usize = 60;
+/// In instructions. A longer function costs the build so much that its loops have to lose most of their slow paths.
+const LONGEST_CHEAP: usize = 250;
 
 /// Unless training says otherwise, code with no loop is only taken to be hot in a script.
 pub fn version(general: &Function, guesses: BodyGuesses, shortcuts: &[Option<Function>]) -> Option<Function> {
@@ -61,5 +63,8 @@ fn loops_mostly_compute(fast: &Function) -> bool {
         .iter()
         .filter(|it| computes(it) && !matches!(it.op, Op::Binary(B::Identical | B::NotIdentical)))
         .count();
-    computations > calls && fast.instructions().count() < computations * INSTRUCTIONS_PER_COMPUTATION
+    let length = fast.instructions().count();
+    let as_slow_as_before =
+        if length > LONGEST_CHEAP { in_loops.iter().filter(|it| fast.can_throw(it)).count() } else { calls };
+    computations > as_slow_as_before && length < computations * INSTRUCTIONS_PER_COMPUTATION
 }
