@@ -31,8 +31,7 @@ FAST_PATH void reassign(Slot& variable, Value value) {
 }
 
 // In place of `invoke`, when a shortcut has found the result.
-template <class... Values>
-[[gnu::always_inline]] inline Value skip_call(Frame* call, Callee callee, Value result, Values... arguments) {
+[[gnu::always_inline]] inline Value skip_call(Frame* call, Callee callee, Value result, const auto&... arguments) {
     if ((callee.flags & result_is_unwanted) && is_counted(result)) result = destroy_result(result);
     bool has_thrown = false;
     ((has_thrown |= !drop_inline(arguments)), ...);

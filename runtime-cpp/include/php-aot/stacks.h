@@ -38,8 +38,7 @@ FAST_PATH Value inline_end(Value reference) {
 }
 
 // In place of `invoke`, when the result has been found inline.
-template <class... Values>
-[[gnu::always_inline]] inline Value skip_builtin(Value result, Values... arguments) {
+[[gnu::always_inline]] inline Value skip_builtin(Value result, const auto&... arguments) {
     bool has_thrown = false;
     ((has_thrown |= !release(arguments)), ...);
     return UNEXPECTED(has_thrown) ? unless_thrown(result) : result;
