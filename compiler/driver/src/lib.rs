@@ -95,7 +95,7 @@ fn translate<T>(
     }
     let syntax = php_aot_syntax::parse(source)?;
     let mut outline = Outline { is_evaluated: options.is_evaluated, ..Outline::of(&syntax) };
-    // What code a library's file runs only loads other files.
+    // A library's file runs code only to set itself up, and its callers are elsewhere.
     outline.is_script &= options.heat == Heat::Hot;
     let evaluator = Evaluator::new(&outline, platform, source, &lines);
     let lowered = lower_all(&evaluator, options);

@@ -25,8 +25,8 @@ const CALLED_BY_PHP: &str = "accept compare count current filter getChildren get
     key next offsetExists offsetGet offsetSet offsetUnset rewind seek serialize stream_eof stream_read stream_write \
     unserialize valid";
 
-/// Cools the dependencies' files that training did not run. Without training, the files and methods that nothing leads to.
-pub fn cool_unused(scripts: &mut [Script], roots: &Roots, tree: &Tree, profile: Option<&Profile>) {
+/// Gives the dependencies' code its heat: by what training has run, or else by what the project leads to.
+pub fn cool_dependencies(scripts: &mut [Script], roots: &Roots, tree: &Tree, profile: Option<&Profile>) {
     if let Some(profile) = profile {
         for script in scripts.iter_mut().filter(|script| script.package.is_some()) {
             script.heat = if profile.has_run(script) { Heat::Hot } else { Heat::Cold };

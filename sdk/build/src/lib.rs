@@ -192,7 +192,7 @@ fn choose_code(
     extensions::warn_of_lacking(&scripts, &settings.extensions, context.reporter);
     toolchain.provide(&settings.extensions)?;
     if context.mode.optimize {
-        heat::cool_unused(&mut scripts, roots, tree, stage.profile());
+        heat::cool_dependencies(&mut scripts, roots, tree, stage.profile());
     }
     Ok((scripts, settings))
 }

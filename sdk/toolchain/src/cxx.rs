@@ -43,7 +43,7 @@ const OPTIMIZING_FLAGS: &[&str] = &[
     "--param=sccvn-max-alias-queries-per-access=50",
 ];
 
-/// After those. What is left of `-O2` keeps slow paths out of the way.
+/// These follow the others. `-O1` alone would not keep slow paths out of the way.
 const HURRYING_FLAGS: &[&str] = &[
     "-O1",
     "-fno-unswitch-loops",
