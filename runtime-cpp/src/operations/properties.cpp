@@ -164,7 +164,8 @@ Value object_at(Value place) { return referent(content(place)); }
     if (property.stored && value.type == IS_LONG && !accepts_at(object.object, property, value) &&
         accepts_at(object.object, property, real(0)))
         value = real(value.lval);
-    if (!property.stored || !accepts_at(object.object, property, value)) return assign_through_handlers(place, name, value, is_wanted);
+    if (!property.stored || !accepts_at(object.object, property, value))
+        return assign_through_handlers(place, name, value, is_wanted);
     if (!*property.stored) property.stored->spare = 0;
     return assign_unchecked(*property.stored, value, is_wanted);
 }
