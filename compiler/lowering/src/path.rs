@@ -232,8 +232,14 @@ impl<'a> Lowerer<'a> {
     pub(crate) fn read(&mut self, path: &Path, count: usize, quiet: bool) -> Operand {
         self.ir.line = path.line;
         let mode = if quiet { Mode::Peek } else { Mode::Read };
+        // An argument such as `$list[]` fails before Zend looks at the variable.
+        let is_missing =
+            |key| matches!(key, Operand::Lasting(it) if self.ir.function.ty(it) == Type::UNDEFINED);
+        let appends = path.steps[..count].first().is_some_and(|step| is_missing(step.key));
         let mut current = match path.base {
-            Base::Variable(variable) if quiet => Operand::Lasting(self.read_variable(variable, true)),
+            Base::Variable(variable) if quiet || appends => {
+                Operand::Lasting(self.read_variable(variable, true))
+            }
             Base::Variable(variable) | Base::Value(Operand::Variable(variable)) => {
                 Operand::Variable(variable)
             }
