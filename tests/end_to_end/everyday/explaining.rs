@@ -40,7 +40,7 @@ fn a_recursive_function_is_shown_with_its_base_cases_first() {
     let program = "<?php function down(int $n) { if ($n < 1) return; echo $n; down($n - 1); } down(3);";
     let text = Folder::with(&[("main.php", program)]).tool("explain down main.php").succeeds().stdout;
     let (base_cases, _) = text.split_once("Optimistic version").unwrap();
-    assert!(base_cases.contains("Base cases") && base_cases.contains("$n    int"), "{text}");
+    assert!(base_cases.contains("Base cases") && base_cases.contains("int (unboxed)"), "{text}");
 }
 
 #[test]
